@@ -1,6 +1,6 @@
 """The result of scoring one notebook."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 
@@ -43,13 +43,20 @@ class TaskScore:
 
 @dataclass(frozen=True)
 class Report:
-    """`by_hand` is the worth of the written answers. The rest is about the student's process."""
+    """`by_hand` is the worth of the written answers. `died` and `cpu_seconds` are the process's.
+
+    `notes` say where the grader had to choose, or cut work short, at no cost to the student.
+    `doubts` say the same where points are at stake, so that a person should look. Both are
+    written for the student, and quote nothing hidden.
+    """
 
     assignment: str
     tasks: list[TaskScore]
     by_hand: float
     died: bool
     cpu_seconds: float
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
 
     @property
     def score(self) -> float:
