@@ -6,7 +6,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import track
 
-from cs4786lib.course import release, tables
+from cs4786lib.course import class_report, release, tables
 from cs4786lib.grading import sandbox
 from cs4786lib.grading.classroom import coordinator, gradebook, workers
 from cs4786lib.grading.classroom.job import Job
@@ -39,7 +39,7 @@ def run(job: Job, source: Path | None, work: Work, scheduler: str | None) -> Non
                     for outcome in track(outcomes, "Grading", len(students), console=console):
                         spent += outcome.cpu_seconds
             coordinator.write_feedback(work, book, job)
-            tables.print_class(book.results(job.name), job.assignment(job.release))
+            class_report.print_class(book.results(job.name), job.assignment(job.release))
     seconds = time.monotonic() - began
     print(
         f"Graded {len(students)} new or changed in {seconds:.1f} s; their code took {spent:.1f} s "
