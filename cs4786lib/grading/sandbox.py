@@ -46,7 +46,7 @@ def environment() -> dict[str, str]:
 
 
 def _libraries() -> list[Path]:
-    specs = (find_spec(name) for name in ("numpy", "scipy"))
+    specs = (find_spec(name) for name in ("numpy", "scipy", "numba", "llvmlite"))
     return [Path(spec.origin).resolve().parent for spec in specs if spec and spec.origin]
 
 

@@ -1,0 +1,70 @@
+"""Plain loops at the speed of C.
+
+Where each round of a loop needs the last, no array formula will do, and Python is a hundred times
+too slow. `@compiled` has Numba turn the loop, just as it is written, into machine code.
+
+Numba is slow to import and to compile. So it is imported at the first call, and it keeps what it
+compiles on disk.
+"""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any, ParamSpec, TypeVar, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+# What the arguments of a compiled loop may be, besides int, float and bool.
+Vector = Annotated[NDArray[np.float64], np.float64, 1]
+Matrix = Annotated[NDArray[np.float64], np.float64, 2]
+Matrices = Annotated[NDArray[np.float64], np.float64, 3]
+IntVector = Annotated[NDArray[np.intp], np.intp, 1]
+IntMatrix = Annotated[NDArray[np.intp], np.intp, 2]
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def compiled(loop: Callable[P, R]) -> Callable[P, R]:
+    """Run `loop` as machine code. `loop.__wrapped__` is the same loop in Python, for a debugger.
+
+    Each argument is converted to the type that its annotation names, so one compilation serves
+    every call. Nothing checks an index, so the caller must have checked the shapes.
+    """
+    signature = inspect.signature(loop)
+    kinds = [parameter.annotation for parameter in signature.parameters.values()]
+
+    @functools.wraps(loop)
+    def call(*args: P.args, **kwargs: P.kwargs) -> R:
+        if kwargs or len(args) != len(kinds):
+            bound = signature.bind(*args, **kwargs)
+            bound.apply_defaults()
+            return machine_code(loop)(*map(_convert, bound.args, kinds))
+        return machine_code(loop)(*map(_convert, args, kinds))
+
+    return call
+
+
+def _convert(value: Any, kind: Any) -> Any:
+    if isinstance(kind, type):
+        return kind(value)
+    array = np.ascontiguousarray(value, kind.__metadata__[0])
+    return array if array.flags.writeable else array.copy()
+
+
+@functools.cache
+def machine_code(loop: Callable) -> Callable:
+    """Load the compiled `loop` from disk, or compile it and save it there."""
+    import numba
+
+    def numba_type(kind: Any) -> Any:
+        if isinstance(kind, type):
+            return numba.typeof(kind())
+        _, dtype, ndim = get_args(kind)
+        return numba.types.Array(numba.from_dtype(dtype), ndim, "C")
+
+    types = tuple(numba_type(p.annotation) for p in inspect.signature(loop).parameters.values())
+    # Dividing by zero gives inf or nan, as in NumPy, and a sum may be added up in any order.
+    jit = numba.njit(types, cache=True, error_model="numpy", fastmath={"reassoc", "contract"})
+    return jit(loop)
