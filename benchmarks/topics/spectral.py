@@ -12,7 +12,7 @@ from benchmarks.case import Case, randomized
 from benchmarks.inputs import Size, between, connected_graph, draw, sizes
 from cs4786lib import datasets
 from cs4786lib.clustering import spectral
-from cs4786lib.numerics.adjacency import Matrix
+from cs4786lib.numerics.inputs import Matrix
 
 
 def _peer(A: Matrix, k: int, solver: str, seed: int) -> np.ndarray:

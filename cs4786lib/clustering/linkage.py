@@ -27,11 +27,11 @@ from cs4786lib.numerics.inputs import (
     Ints,
     as_choice,
     as_count,
+    as_distances,
     as_points,
     as_positive,
     limit_pairs,
 )
-from cs4786lib.numerics.pairwise_inputs import as_distances
 
 METHODS = ("single", "complete", "average", "ward")
 

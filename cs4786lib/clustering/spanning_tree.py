@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cs4786lib.numerics.distances import squared_distances
-from cs4786lib.numerics.inputs import Floats, Ints, as_points
-from cs4786lib.numerics.pairwise_inputs import as_distances
+from cs4786lib.numerics.inputs import Floats, Ints, as_distances, as_points
 from cs4786lib.numerics.strips import strips
 
 

@@ -20,12 +20,13 @@ from scipy.sparse import csr_array, diags_array
 
 from cs4786lib.clustering import kmeans
 from cs4786lib.numerics import graphs
-from cs4786lib.numerics.adjacency import Matrix, as_adjacency
 from cs4786lib.numerics.eigen import fix_signs
 from cs4786lib.numerics.inputs import (
     Floats,
     Ints,
+    Matrix,
     Seed,
+    as_adjacency,
     as_count,
     as_floats,
     as_labels,

@@ -13,9 +13,8 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from cs4786lib.display import plots, theme
-from cs4786lib.numerics.adjacency import Matrix, as_adjacency
 from cs4786lib.numerics.distances import squared_distances
-from cs4786lib.numerics.inputs import Floats, Seed, limit_pairs
+from cs4786lib.numerics.inputs import Floats, Matrix, Seed, as_adjacency, limit_pairs
 
 MARKERS = "os^Dv"
 

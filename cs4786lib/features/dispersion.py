@@ -15,8 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array, issparse
 
-from cs4786lib.numerics.adjacency import Matrix, as_adjacency
-from cs4786lib.numerics.inputs import Floats, Ints, as_count, limit_pairs
+from cs4786lib.numerics.inputs import Floats, Ints, Matrix, as_adjacency, as_count, limit_pairs
 
 
 def neighborhood(A: ArrayLike | Matrix, ego: int) -> tuple[NDArray[np.bool_], Floats]:

@@ -20,8 +20,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from cs4786lib.numerics.inputs import Floats, as_count, as_positive, as_vector
-from cs4786lib.numerics.learning_inputs import Features, as_features
+from cs4786lib.numerics.inputs import (
+    Features,
+    Floats,
+    as_count,
+    as_features,
+    as_positive,
+    as_vector,
+)
 
 LETTER = r"[^\W\d_]"
 NOT_ASCII = re.compile(r"[^\x00-\x7f]")

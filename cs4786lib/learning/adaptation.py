@@ -20,8 +20,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cs4786lib.learning import logistic, regression
-from cs4786lib.numerics.inputs import Floats, as_fraction, as_points, as_positive, as_vector
-from cs4786lib.numerics.learning_inputs import as_weights
+from cs4786lib.numerics.inputs import (
+    Floats,
+    as_fraction,
+    as_points,
+    as_positive,
+    as_vector,
+    as_weights,
+)
 from cs4786lib.numerics.probability import softmax
 from cs4786lib.numerics.scaling import standardize
 from cs4786lib.probabilistic.sampling import effective_sample_size

@@ -20,8 +20,16 @@ from scipy.special import expit
 
 from cs4786lib.learning import logistic_objective
 from cs4786lib.learning.logistic_objective import Problem
-from cs4786lib.numerics.inputs import Floats, as_floats, as_labels, as_positive, as_stopping
-from cs4786lib.numerics.learning_inputs import Features, as_features, as_weights
+from cs4786lib.numerics.inputs import (
+    Features,
+    Floats,
+    as_features,
+    as_floats,
+    as_labels,
+    as_positive,
+    as_stopping,
+    as_weights,
+)
 from cs4786lib.numerics.probability import softmax
 from cs4786lib.numerics.runs import last
 from cs4786lib.numerics.scaling import center_weighted

@@ -16,8 +16,7 @@ from scipy import sparse
 from scipy.linalg.lapack import dtrtri
 from scipy.sparse.linalg import LinearOperator, cg
 
-from cs4786lib.numerics.inputs import Floats
-from cs4786lib.numerics.learning_inputs import Features
+from cs4786lib.numerics.inputs import Features, Floats
 from cs4786lib.numerics.probability import softmax
 from cs4786lib.numerics.strips import strips
 

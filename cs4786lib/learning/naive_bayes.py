@@ -13,15 +13,17 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from cs4786lib.numerics.inputs import (
+    Features,
     Floats,
     Ints,
     Seed,
     as_count,
+    as_features,
     as_labels,
     as_points,
     as_positive,
+    as_weights,
 )
-from cs4786lib.numerics.learning_inputs import Features, as_features, as_weights
 from cs4786lib.numerics.probability import log, softmax
 from cs4786lib.probabilistic.densities import log_gaussians
 from cs4786lib.probabilistic.scatter import default_ridge, diagonal_scatters, weighted_means

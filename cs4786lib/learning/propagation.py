@@ -20,8 +20,15 @@ from scipy.sparse import csr_array, diags_array
 
 from cs4786lib.learning.semi_supervised import as_partial, one_hot
 from cs4786lib.numerics import graphs, laplacian_solve
-from cs4786lib.numerics.adjacency import Matrix, as_adjacency
-from cs4786lib.numerics.inputs import Floats, Ints, as_count, as_fraction, as_points
+from cs4786lib.numerics.inputs import (
+    Floats,
+    Ints,
+    Matrix,
+    as_adjacency,
+    as_count,
+    as_fraction,
+    as_points,
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,8 +16,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import lapack
 
 from cs4786lib.learning import losses
-from cs4786lib.numerics.inputs import Floats, as_points, as_positive, as_vector
-from cs4786lib.numerics.learning_inputs import as_weights
+from cs4786lib.numerics.inputs import Floats, as_points, as_positive, as_vector, as_weights
 from cs4786lib.numerics.scaling import center_weighted
 
 EPSILON = np.finfo(float).eps

@@ -13,9 +13,8 @@ from scipy.sparse import csr_array, eye_array
 from scipy.sparse.csgraph import breadth_first_order
 from scipy.sparse.linalg import ArpackError, splu
 
-from cs4786lib.numerics.adjacency import Matrix
 from cs4786lib.numerics.eigen import top_eigenpairs
-from cs4786lib.numerics.inputs import Floats, limit_pairs
+from cs4786lib.numerics.inputs import Floats, Matrix, limit_pairs
 from cs4786lib.numerics.lanczos import Product, lanczos
 
 SHIFT = 1e-8

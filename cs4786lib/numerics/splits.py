@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from cs4786lib.numerics.inputs import Ints, Seed, as_count, as_labels, as_positive
-from cs4786lib.numerics.learning_inputs import Features
+from cs4786lib.numerics.inputs import Features, Ints, Seed, as_count, as_labels, as_positive
 
 Split: TypeAlias = tuple[Ints, Ints]
 

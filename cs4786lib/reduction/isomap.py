@@ -17,9 +17,8 @@ from scipy.sparse.csgraph import dijkstra
 from scipy.spatial.distance import pdist, squareform
 
 from cs4786lib.numerics.graphs import neighbor_graph, require_connected
-from cs4786lib.numerics.inputs import Floats, Ints, as_count, as_points, limit_pairs
+from cs4786lib.numerics.inputs import Floats, Ints, as_count, as_distances, as_points, limit_pairs
 from cs4786lib.numerics.neighbors import nearest
-from cs4786lib.numerics.pairwise_inputs import as_distances
 from cs4786lib.numerics.paths import path_lengths
 from cs4786lib.reduction import mds
 

@@ -25,8 +25,14 @@ from scipy.spatial.distance import cdist
 from cs4786lib.numerics.descent import descend
 from cs4786lib.numerics.eigen import top_eigenpairs
 from cs4786lib.numerics.gram import double_center
-from cs4786lib.numerics.inputs import Floats, as_choice, as_count, as_points, as_positive
-from cs4786lib.numerics.pairwise_inputs import as_distances
+from cs4786lib.numerics.inputs import (
+    Floats,
+    as_choice,
+    as_count,
+    as_distances,
+    as_points,
+    as_positive,
+)
 from cs4786lib.numerics.runs import last
 
 Loss: TypeAlias = Callable[[Floats, Floats], tuple[Floats, Floats]]

@@ -21,12 +21,12 @@ from cs4786lib.numerics.inputs import (
     Floats,
     Seed,
     as_count,
+    as_features,
     as_fraction,
     as_points,
     as_vector,
     limit_pairs,
 )
-from cs4786lib.numerics.learning_inputs import as_features
 
 
 @dataclass(frozen=True, eq=False)

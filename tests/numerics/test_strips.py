@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
 from cs4786lib.numerics.gram import double_center
+from cs4786lib.numerics.inputs import as_symmetric
 from cs4786lib.numerics.neighbors import nearest
-from cs4786lib.numerics.pairwise_inputs import require_symmetric
 from cs4786lib.numerics.scaling import mean_and_covariance
 from cs4786lib.numerics.waves import cos_and_sin
 
@@ -50,6 +50,6 @@ def test_neighbors(n, d):
 def test_one_entry_out_of_symmetry_is_found(form, change):
     A = np.ones((200, 200))
     A[190, 70] += change
-    require_symmetric(form(A), "A", 0.6)
+    as_symmetric(form(A), "A", 0.6)
     with pytest.raises(ValueError, match=rf"A\[70, 190\] is 1 and A\[190, 70\] is {1 + change}"):
-        require_symmetric(form(A), "A", 0.4)
+        as_symmetric(form(A), "A", 0.4)

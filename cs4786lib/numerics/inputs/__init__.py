@@ -1,0 +1,34 @@
+"""Turning what a caller passed into clean arrays and numbers, or saying what is wrong with it."""
+
+from cs4786lib.numerics.inputs.arrays import (
+    Features,
+    Floats,
+    Ints,
+    as_counts,
+    as_features,
+    as_floats,
+    as_fractions,
+    as_points,
+    as_positives,
+    as_vector,
+    as_weights,
+)
+from cs4786lib.numerics.inputs.columns import Names, by_name, column_names
+from cs4786lib.numerics.inputs.labels import as_bits, as_labels
+from cs4786lib.numerics.inputs.missing import is_missing
+from cs4786lib.numerics.inputs.pairs import (
+    MAX_PAIRWISE_POINTS,
+    Matrix,
+    as_adjacency,
+    as_distances,
+    as_symmetric,
+    limit_pairs,
+)
+from cs4786lib.numerics.inputs.scalars import (
+    Seed,
+    as_choice,
+    as_count,
+    as_fraction,
+    as_positive,
+    as_stopping,
+)
