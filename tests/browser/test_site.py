@@ -40,6 +40,7 @@ def test_the_site_works_offline_on_a_phone_and_holds_nothing_secret(tmp_path, mo
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
         links = page.locator("a[href]").evaluate_all("links => links.map(link => link.href)")
         assert any(link.endswith("assignments/hw01_pca/hw01_pca.html") for link in links)
+        assert any(link.endswith("#module-cs4786lib.reduction.pca") for link in links)
         for link in map(urlparse, links):
             assert link.scheme != "file" or (site / unquote(link.path)).exists(), link
         page.goto(f"{(site / 'search.html').as_uri()}?q=eigenvector")

@@ -19,7 +19,7 @@ def lab(options: tuple[str, ...], instructor: bool, work: Path | None) -> None:
     You work in ./my_course. New and corrected notebooks arrive there each time, and one that you
     have worked in is never replaced. OPTIONS, such as --port 9000, go to JupyterLab.
     """
-    from cs4786lib.course import workspace
+    from cs4786lib.course import module_links, workspace
     from cs4786lib.course.lab import launch
 
     course, here = Course.find(), Path.cwd()
@@ -30,6 +30,7 @@ def lab(options: tuple[str, ...], instructor: bool, work: Path | None) -> None:
     folder = next(inside, here / "my_course")
     for note in workspace.deliver(workspace.course_notebooks(course), folder):
         click.secho(note, bold=True)
+    module_links.place_copies(folder)
     launch(folder, options)
 
 

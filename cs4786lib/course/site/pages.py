@@ -9,7 +9,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from traitlets.config import Config
 
-from cs4786lib.course import release
+from cs4786lib.course import module_links, release
 from cs4786lib.course.layout import PACKAGE, Course
 from cs4786lib.grading import files
 from cs4786lib.grading.errors import CourseError
@@ -43,6 +43,7 @@ def execute(lecture: Path, target: Path) -> None:
     except CellExecutionError as error:
         raise CourseError(f"{lecture.name} raised {error.ename}: {error.evalue}") from None
     for cell in notebook.cells:
+        cell.source = module_links.to_reference(cell.source)
         for output in list(cell.get("outputs", ())):
             if output.get("data", {}).pop(WIDGET, None):
                 caption = output.data["text/plain"].removeprefix("An explorer")
