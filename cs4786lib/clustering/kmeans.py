@@ -7,23 +7,29 @@ Each point xᵢ gets a label zᵢ from 0 to k − 1, and each label a center μ�
 For fixed centers the best labels name the nearest center (`assign`). For fixed labels the best
 centers are the clusters' means (`update`). Lloyd's algorithm takes turns at the two. Neither can
 raise J, so it comes to rest, but at a local optimum that depends on the start (`plus_plus`).
-
-`steps` runs it as a textbook does. `fit` reaches the same ends sooner, by way of `kmeans_fast`.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cs4786lib.clustering import kmeans_fast
+from cs4786lib.numerics.compiled import IntVector, Matrix, compiled
 from cs4786lib.numerics.distances import squared_distances
-from cs4786lib.numerics.inputs import Floats, Ints, Seed, as_count, as_points
-from cs4786lib.numerics.means import sums
+from cs4786lib.numerics.frozen import frozen
+from cs4786lib.numerics.inputs import (
+    Floats,
+    Ints,
+    Names,
+    Seed,
+    as_count,
+    as_points,
+    column_names,
+)
+from cs4786lib.numerics.runs import last, stepwise
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class KMeans:
     """A state of Lloyd's algorithm. The labels and the cost are always those of these centers.
 
@@ -34,6 +40,7 @@ class KMeans:
     cost : J, the sum of the squared distances from the points to their centers
     iterations : how many times the centers have been updated
     converged : whether each center is the mean of its points, so that nothing more will change
+    names : the names of the columns, if the points were a table
     """
 
     centers: Floats
@@ -41,10 +48,11 @@ class KMeans:
     cost: float
     iterations: int
     converged: bool
+    names: Names = None
 
     def predict(self, X: ArrayLike) -> Ints:
         """Label (m, d) new points by their nearest centers."""
-        return assign(as_points(X, columns=self.centers.shape[1]), self.centers)
+        return assign(as_points(X, columns=self.centers.shape[1], names=self.names), self.centers)
 
 
 def cost(X: ArrayLike, labels: ArrayLike, centers: ArrayLike) -> float:
@@ -53,11 +61,19 @@ def cost(X: ArrayLike, labels: ArrayLike, centers: ArrayLike) -> float:
     >>> cost([[0], [0], [0], [10]], [0, 0, 0, 0], [[2.5]])
     75.0
     """
-    X = as_points(X)
-    centers = as_points(centers, "centers", columns=X.shape[1])
-    misses = centers.take(_as_indices(labels, len(X), len(centers)), axis=0)
-    misses -= X
-    return float(np.vdot(misses, misses))
+    X, centers = _as_points_and_centers(X, centers)
+    return _cost(X, _as_indices(labels, len(X), len(centers)), centers)
+
+
+@compiled
+def _cost(X: Matrix, labels: IntVector, centers: Matrix) -> float:
+    J = 0.0
+    for i, j in enumerate(labels):
+        square = 0.0
+        for f in range(X.shape[1]):
+            square += (X[i, f] - centers[j, f]) ** 2
+        J += square
+    return J
 
 
 def assign(X: ArrayLike, centers: ArrayLike) -> Ints:
@@ -66,15 +82,21 @@ def assign(X: ArrayLike, centers: ArrayLike) -> Ints:
     >>> assign([[0], [4], [9]], [[10], [1]])
     array([1, 1, 0])
     """
-    X = as_points(X)
-    return _assign(X, as_points(centers, "centers", columns=X.shape[1]))
+    return _nearest(*_as_points_and_centers(X, centers))
 
 
-def _assign(X: Floats, centers: Floats) -> Ints:
+@compiled
+def _nearest(X: Matrix, centers: Matrix) -> Ints:
     labels = np.empty(len(X), np.intp)
-    for start in range(0, len(X), 2048):  # in strips, so that no n×k matrix is ever held
-        rows = slice(start, start + 2048)
-        labels[rows] = squared_distances(centers, X[rows]).argmin(axis=0)
+    for i in range(len(X)):
+        least, nearest = np.inf, 0
+        for j in range(len(centers)):
+            square = 0.0
+            for f in range(X.shape[1]):
+                square += (X[i, f] - centers[j, f]) ** 2
+            if square < least:
+                least, nearest = square, j
+        labels[i] = nearest
     return labels
 
 
@@ -88,21 +110,28 @@ def update(X: ArrayLike, labels: ArrayLike, k: int) -> Floats:
     array([ 0.5, 10. ])
     """
     X, k = as_points(X), as_count(k, "k")
-    return _update(X, _as_indices(labels, len(X), k), k)
-
-
-def _update(X: Floats, labels: Ints, k: int) -> Floats:
-    sizes = np.bincount(labels, minlength=k)
-    divisors = np.maximum(sizes, 1)[:, None]
-    centers = sums(X, labels, k) / divisors
-    if np.abs(centers).max() > 1e6:  # large sums drop digits, and the mean miss brings them back
-        centers += sums(X - centers[labels], labels, k) / divisors
-    if not sizes.all():
-        gaps = squared_distances(centers[sizes > 0], X).min(axis=0)
-        for j in np.flatnonzero(sizes == 0):
-            centers[j] = X[gaps.argmax()]
-            gaps = np.minimum(gaps, squared_distances(centers[[j]], X)[0])
+    centers, sizes = _means(X, _as_indices(labels, len(X), k), k)
+    placed = sizes > 0
+    while not placed.all():
+        j = placed.argmin()
+        centers[j] = X[squared_distances(centers[placed], X).min(axis=0).argmax()]
+        placed[j] = True
     return centers
+
+
+@compiled
+def _means(X: Matrix, labels: IntVector, k: int) -> tuple[Floats, Floats]:
+    """Each cluster is summed relative to its first point, to keep digits far from the origin."""
+    d = X.shape[1]
+    firsts, sums, sizes = np.zeros((k, d)), np.zeros((k, d)), np.zeros(k)
+    for i, j in enumerate(labels):
+        if sizes[j] == 0:
+            for f in range(d):
+                firsts[j, f] = X[i, f]
+        sizes[j] += 1
+        for f in range(d):
+            sums[j, f] += X[i, f] - firsts[j, f]
+    return firsts + sums / sizes.reshape(k, 1), sizes
 
 
 def random_points(X: ArrayLike, k: int, rng: Seed = None) -> Floats:
@@ -130,7 +159,9 @@ def plus_plus(X: ArrayLike, k: int, rng: Seed = None, *, candidates: int = 1) ->
     chosen = [int(rng.integers(len(X)))]
     gaps = squared_distances(X[chosen], X)[0]
     while len(chosen) < k:
-        drawn = kmeans_fast.draw(gaps, rng.random(candidates))
+        if not 0 < gaps.sum() < np.inf:
+            raise ValueError("The squared distances in X do not fit in a float. Rescale X.")
+        drawn = rng.choice(len(X), candidates, p=gaps / gaps.sum())
         outcomes = np.minimum(gaps, squared_distances(X[drawn], X))
         best = outcomes.sum(axis=1).argmin()
         chosen.append(drawn[best])
@@ -138,6 +169,7 @@ def plus_plus(X: ArrayLike, k: int, rng: Seed = None, *, candidates: int = 1) ->
     return X[chosen]
 
 
+@stepwise
 def steps(X: ArrayLike, start: ArrayLike, *, max_iter: int = 500) -> Iterator[KMeans]:
     """Yield the state at the (k, d) centers `start`, and then after each update and assignment.
 
@@ -146,22 +178,17 @@ def steps(X: ArrayLike, start: ArrayLike, *, max_iter: int = 500) -> Iterator[KM
     >>> [state.cost for state in steps([[0], [2], [10], [12]], start=[[0], [2]])]
     [164.0, 24.0, 4.0]
     """
-    X = np.ascontiguousarray(as_points(X))
-    start = as_points(start, "start", columns=X.shape[1])
-    _as_k(len(start), X)
-    max_iter = as_count(max_iter, "max_iter", low=0)
-    return _lloyd(X, start.copy(), max_iter)
-
-
-def _lloyd(X: Floats, centers: Floats, max_iter: int) -> Iterator[KMeans]:
-    labels, converged = _assign(X, centers), False
-    for iteration in range(max_iter + 1):
-        yield KMeans(centers.copy(), labels.copy(), cost(X, labels, centers), iteration, converged)
+    names = column_names(X)
+    X, centers = _as_points_and_centers(X, start, "start")
+    k, before = _as_k(len(centers), X), None
+    for iteration in range(as_count(max_iter, "max_iter", low=0) + 1):
+        labels = assign(X, centers)
+        converged = before is not None and np.array_equal(labels, before)
+        J = cost(X, labels, centers)
+        yield KMeans(centers.copy(), labels.copy(), J, iteration, converged, names)
         if converged:
             return
-        centers = _update(X, labels, len(centers))
-        before, labels = labels, _assign(X, centers)
-        converged = np.array_equal(labels, before)
+        centers, before = update(X, labels, k), labels
 
 
 def fit(
@@ -182,40 +209,27 @@ def fit(
     >>> model.cost, sorted(model.centers.tolist())
     (1.0, [[0.0, 0.5], [4.0, 0.5]])
     """
-    X, rng = np.ascontiguousarray(as_points(X)), np.random.default_rng(rng)
-    k, restarts = _as_k(k, X), as_count(restarts, "restarts")
-    max_iter = as_count(max_iter, "max_iter", low=0)
-    ends = (
-        KMeans(**end._asdict(), cost=cost(X, end.labels, end.centers))
-        for starts in _starts(X, k, init, restarts, rng)
-        for end in kmeans_fast.lloyd(X, starts, max_iter, _assign, _update)
-    )
-    best = min(ends, key=lambda state: state.cost)
-    if not best.converged:
-        return best
-    centers = _update(X, best.labels, k)  # afresh, since the shortcuts let rounding errors add up
-    return replace(best, centers=centers, cost=cost(X, best.labels, centers))
-
-
-def _starts(
-    X: Floats, k: int, init: str | ArrayLike, restarts: int, rng: np.random.Generator
-) -> Iterator[Floats]:
-    """Yield starts in (r, k, d) batches: on small data, r runs cost little more than one."""
+    points, rng = as_points(X), np.random.default_rng(rng)
+    k, restarts = _as_k(k, points), as_count(restarts, "restarts")
     if not isinstance(init, str):
-        start = as_points(init, "init", columns=X.shape[1])
-        if len(start) != k:
-            raise ValueError(f"init must hold k = {k} centers, but holds {len(start)}.")
-        yield start[None]
-        return
-    together = max(1, 20_000_000 // (len(X) * (X.shape[1] + 100)))  # this bounds the memory
-    for done in range(0, restarts, together):
-        runs = min(together, restarts - done)
-        if init == "k-means++":
-            yield kmeans_fast.plus_plus(X, k, rng, 2 + int(np.log(k)), runs)
-        elif init == "random":
-            yield np.array([random_points(X, k, rng) for _ in range(runs)])
-        else:
-            raise ValueError(f"init must be 'k-means++', 'random' or centers, but is {init!r}.")
+        starts = [_as_points_and_centers(X, init, "init")[1]]
+        if len(starts[0]) != k:
+            raise ValueError(f"init must hold k = {k} centers, but holds {len(starts[0])}.")
+    elif init == "k-means++":
+        starts = [plus_plus(points, k, rng, candidates=2 + int(np.log(k))) for _ in range(restarts)]
+    elif init == "random":
+        starts = [random_points(points, k, rng) for _ in range(restarts)]
+    else:
+        raise ValueError(f"init must be 'k-means++', 'random' or centers, but is {init!r}.")
+    ends = (last(steps(X, start, max_iter=max_iter)) for start in starts)
+    return min(ends, key=lambda end: end.cost)
+
+
+def _as_points_and_centers(
+    X: ArrayLike, centers: ArrayLike, name: str = "centers"
+) -> tuple[Floats, Floats]:
+    points = np.ascontiguousarray(as_points(X))
+    return points, as_points(centers, name, columns=points.shape[1], names=column_names(X))
 
 
 def _as_k(k: object, X: Floats) -> int:
@@ -237,6 +251,8 @@ def _as_indices(labels: ArrayLike, n: int, k: int) -> Ints:
             f"labels must be {n} integers, one for each point, but has shape {z.shape} "
             f"and type {z.dtype}."
         )
+    if np.ma.is_masked(labels):
+        raise ValueError("labels has masked entries. Drop or label those points first.")
     if z.min() < 0 or z.max() >= k:
         raise ValueError(f"labels must run from 0 to {k - 1}, but run from {z.min()} to {z.max()}.")
     return z.astype(np.intp, copy=False)

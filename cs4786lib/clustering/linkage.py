@@ -7,21 +7,20 @@ The *linkage* says how far apart two clusters A and B are:
     average     the mean over all such pairs
     ward        √(2·ΔJ), where ΔJ = |A||B| / (|A| + |B|) · ‖μ_A − μ_B‖² is the rise in k-means cost
 
-The n − 1 merges form a tree that holds a clustering for every k. `steps` builds it as a textbook
-does, in n³ time. `fit` builds the same tree in n² time, by taking the merges in a handier order.
+The n − 1 merges form a tree that holds a clustering for every k. `steps_from_distances` searches
+the whole table before each merge, in n³ time. `fit` builds the same tree in n² time: from the
+minimum spanning tree for single link, and by the `nearest_neighbor_chain` for the others.
 """
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cs4786lib.clustering.mutual_neighbors import Merges, merge_all
-from cs4786lib.clustering.spanning_tree import Edges, path_of_points, path_of_table
-from cs4786lib.clustering.ward import merge_means
+from cs4786lib.clustering.spanning_tree import Edges, tree_of_points, tree_of_table
+from cs4786lib.numerics.compiled import IntMatrix, Matrix, Vector, compiled
 from cs4786lib.numerics.distances import distances, squared_distances
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import (
     Floats,
     Ints,
@@ -32,11 +31,12 @@ from cs4786lib.numerics.inputs import (
     as_positive,
     limit_pairs,
 )
+from cs4786lib.numerics.runs import stepwise
 
 METHODS = ("single", "complete", "average", "ward")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Hierarchy:
     """A tree of clusters. The points are clusters 0 to n − 1, and merge t makes cluster n + t.
 
@@ -82,7 +82,7 @@ class Hierarchy:
         return self.cut(1 + int((self.heights > as_positive(height, "height", or_zero=True)).sum()))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class State:
     """The m clusters that are left after n − m merges, numbered in order of their first points.
 
@@ -109,14 +109,15 @@ def closest_pair(proximity: ArrayLike) -> tuple[int, int]:
     return a, b
 
 
+@compiled
 def merged_row(
     method: str,
-    to_a: Floats,
-    to_b: Floats,
-    between: float | Floats,
-    size_a: float | Floats,
-    size_b: float | Floats,
-    sizes: Floats,
+    to_a: Vector,
+    to_b: Vector,
+    between: float,
+    size_a: float,
+    size_b: float,
+    sizes: Vector,
 ) -> Floats:
     """Return the distances from A ∪ B to other clusters, by Lance and Williams's formulas.
 
@@ -126,45 +127,27 @@ def merged_row(
     >>> merged_row("average", np.array([2.0]), np.array([6.0]), 1.0, 3, 1, np.array([5.0]))
     array([3.])
     """
-    match as_choice(method, "method", METHODS):
-        case "single":
-            return np.minimum(to_a, to_b)
-        case "complete":
-            return np.maximum(to_a, to_b)
-        case "average":
-            row = size_a / (size_a + size_b) * to_a
-            row += size_b / (size_a + size_b) * to_b
-            return row
-        case _:
-            row = (size_a + sizes) * to_a
-            row += (size_b + sizes) * to_b
-            row -= sizes * between
-            row /= size_a + size_b + sizes
-            return row
+    a, b, c = size_a, size_b, sizes
+    if method == "single":
+        return np.minimum(to_a, to_b)
+    if method == "complete":
+        return np.maximum(to_a, to_b)
+    if method == "average":
+        return (a * to_a + b * to_b) / (a + b)
+    if method == "ward":
+        return ((a + c) * to_a + (b + c) * to_b - c * between) / (a + b + c)
+    raise ValueError("method must be one of 'single', 'complete', 'average', 'ward'.")
 
 
-def steps(X: ArrayLike, method: str = "ward") -> Iterator[State]:
-    """Yield the state of the (n, d) points before any merge, and then after each one.
-
-    >>> [state.height for state in steps([[0], [1], [3], [7], [12]], "complete")]
-    [0.0, 1.0, 3.0, 5.0, 12.0]
-    """
-    X = as_points(X, min_rows=2)
-    limit_pairs(len(X), "linkage.steps")
-    return steps_from_distances(distances(X), method)
-
-
+@stepwise
 def steps_from_distances(D: ArrayLike, method: str = "average") -> Iterator[State]:
-    """Yield the same states from an (n, n) table of distances.
+    """Yield the state of an (n, n) table of distances before any merge, and then after each one.
 
     >>> [state.labels.tolist() for state in steps_from_distances([[0, 3], [3, 0]])]
     [[0, 1], [0, 0]]
     """
-    return _steps(as_distances(D).copy(), as_choice(method, "method", METHODS))
-
-
-def _steps(proximity: Floats, method: str) -> Iterator[State]:
-    labels, height, power = np.arange(len(proximity)), 0.0, 2 if method == "ward" else 1
+    proximity, power = as_distances(D).copy(), _power(method)
+    labels, height = np.arange(len(proximity)), 0.0
     while len(proximity) > 1:
         yield State(labels.copy(), proximity.copy(), height)
         a, b = closest_pair(proximity)
@@ -178,6 +161,48 @@ def _steps(proximity: Floats, method: str) -> Iterator[State]:
     yield State(labels, proximity, height)
 
 
+@compiled
+def nearest_neighbor_chain(table: Matrix, method: str) -> tuple[Ints, Floats]:
+    """Walk from nearest to nearest until the walk turns back, merge that pair, and walk on.
+
+    This uses up the (n, n) `table`, whose distances are squared for "ward". It returns a point from
+    each side of each merge, (n − 1, 2), and the heights, which come in no special order.
+
+    >>> nearest_neighbor_chain(np.array([[0.0, 5, 4], [5, 0, 2], [4, 2, 0]]), "complete")[1]
+    array([2., 5.])
+    """
+    n = len(table)
+    if table.shape[1] != n:
+        raise ValueError("table must be square.")
+    alive, sizes, chain = list(range(n)), np.ones(n), [0]
+    ends, heights = np.empty((n - 1, 2), np.intp), np.empty(n - 1)
+    for t in range(n - 1):
+        while True:
+            here = chain[-1]
+            back = chain[-2] if len(chain) > 1 else -1
+            nearest, least = back, table[here, back] if back >= 0 else np.inf
+            table[here, here] = np.inf
+            for c in alive:
+                if table[here, c] < least:  # in a tie the walk turns back
+                    nearest, least = c, table[here, c]
+            if nearest < 0:
+                raise ValueError("The distances do not fit in a float. Rescale them.")
+            if nearest == back:
+                break
+            chain.append(nearest)
+
+        a, b = min(here, back), max(here, back)  # the union takes over row a
+        ends[t, 0], ends[t, 1], heights[t] = a, b, least
+        row = merged_row(method, table[a], table[b], least, sizes[a], sizes[b], sizes)
+        alive.remove(b)
+        for c in alive:
+            # Merging brings nothing nearer. Rounding must not either, or the walk could circle.
+            table[a, c] = table[c, a] = max(row[c], min(table[a, c], table[b, c]))
+        sizes[a] += sizes[b]
+        chain = chain[:-2] if len(chain) > 2 else [a]
+    return ends, heights
+
+
 def from_edges(edges: Edges) -> Hierarchy:
     """Go through a spanning tree's edges, shortest first, merging the clusters at each one's ends.
 
@@ -186,8 +211,15 @@ def from_edges(edges: Edges) -> Hierarchy:
            [0., 3., 5., 3.]])
     """
     n, order = len(edges.lengths) + 1, edges.lengths.argsort(kind="stable")
-    parent, sizes = list(range(2 * n - 1)), [1] * n
-    pairs: list[int] = []
+    if edges.ends.shape != (n - 1, 2) or edges.ends.min() < 0 or edges.ends.max() >= n:
+        raise ValueError(f"edges must join points 0 to {n - 1}, with two ends for each length.")
+    return Hierarchy(_merge_along(edges.ends[order], edges.lengths[order]))
+
+
+@compiled
+def _merge_along(ends: IntMatrix, lengths: Vector) -> Floats:
+    n = len(lengths) + 1
+    parent, sizes, merges = np.arange(2 * n - 1), np.ones(2 * n - 1), np.empty((n - 1, 4))
 
     def top(cluster: int) -> int:
         while parent[cluster] != cluster:
@@ -195,36 +227,31 @@ def from_edges(edges: Edges) -> Hierarchy:
             cluster = parent[cluster]
         return cluster
 
-    for new, i, j in zip(range(n, 2 * n - 1), *edges.ends[order].T.tolist(), strict=True):
-        a, b = top(i), top(j)
-        parent[a] = parent[b] = new
-        sizes.append(sizes[a] + sizes[b])
-        pairs += (a, b) if a < b else (b, a)
-    merges = np.empty((n - 1, 4))
-    merges[:, 0], merges[:, 1] = pairs[::2], pairs[1::2]
-    merges[:, 2], merges[:, 3] = edges.lengths[order], sizes[n:]
-    return Hierarchy(merges)
+    for t in range(n - 1):
+        a, b = top(ends[t, 0]), top(ends[t, 1])
+        parent[a] = parent[b] = n + t
+        sizes[n + t] = sizes[a] + sizes[b]
+        merges[t, 0], merges[t, 1] = min(a, b), max(a, b)
+        merges[t, 2], merges[t, 3] = lengths[t], sizes[n + t]
+    return merges
 
 
 def fit(X: ArrayLike, method: str = "ward") -> Hierarchy:
     """Build the tree of the (n, d) points, with Euclidean distances and one of the `METHODS`.
 
-    Single link takes any n. The others may keep an n×n table, and take at most 12,000 points. Where
-    distances tie, several trees are equally right, and `steps` may pick another one.
+    Single link takes any n. The others keep an n×n table, and take at most 12,000 points. Where
+    distances tie, several trees are equally right, and `steps_from_distances` may pick another one.
 
     >>> fit([[0], [1], [3], [7], [12]], "average").heights.round(4)
     array([1.    , 2.5   , 5.    , 8.1667])
     """
     X = as_points(X, min_rows=2)
     if as_choice(method, "method", METHODS) == "single":
-        return from_edges(path_of_points(X))
+        return from_edges(tree_of_points(X))
     limit_pairs(len(X), f"The {method} linkage")
-    if method == "ward":
-        rounds, table, points, sizes = merge_means(X)
-        rounds += merge_all(table, points, sizes, partial(merged_row, method))
-        return _from_rounds(rounds, squared=True)
-    squared = method == "complete"  # the greatest distance has the greatest square: spare n² roots
-    return _agglomerate(squared_distances(X) if squared else distances(X), method, squared)
+    table = squared_distances(X) if method == "ward" else distances(X)
+    ends, heights = nearest_neighbor_chain(table, method)
+    return from_edges(Edges(ends, heights ** (1 / _power(method))))
 
 
 def from_distances(D: ArrayLike, method: str = "average") -> Hierarchy:
@@ -234,16 +261,11 @@ def from_distances(D: ArrayLike, method: str = "average") -> Hierarchy:
     array([2., 5.])
     """
     if as_choice(method, "method", METHODS) == "single":
-        return from_edges(path_of_table(as_distances(D)))
-    squared = method == "ward"
-    return _agglomerate(as_distances(D) ** (2 if squared else 1), method, squared)
+        return from_edges(tree_of_table(D))
+    ends, heights = nearest_neighbor_chain(as_distances(D) ** _power(method), method)
+    return from_edges(Edges(ends, heights ** (1 / _power(method))))
 
 
-def _agglomerate(table: Floats, method: str, squared: bool) -> Hierarchy:
-    n, rule = len(table), partial(merged_row, method)
-    return _from_rounds(merge_all(table, np.arange(n), np.ones(n), rule), squared)
-
-
-def _from_rounds(rounds: Iterable[Merges], squared: bool) -> Hierarchy:
-    a, b, heights = map(np.concatenate, zip(*rounds, strict=True))
-    return from_edges(Edges(np.column_stack([a, b]), np.sqrt(heights) if squared else heights))
+def _power(method: str) -> int:
+    """Ward's update works on squared distances, and the others on the distances themselves."""
+    return 2 if as_choice(method, "method", METHODS) == "ward" else 1

@@ -10,17 +10,22 @@ compiles on disk.
 import functools
 import inspect
 from collections.abc import Callable
+from types import FunctionType
 from typing import Annotated, Any, ParamSpec, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-# What the arguments of a compiled loop may be, besides int, float and bool.
+# What the arguments of a compiled loop may be, besides int, float, bool and str.
 Vector = Annotated[NDArray[np.float64], np.float64, 1]
 Matrix = Annotated[NDArray[np.float64], np.float64, 2]
 Matrices = Annotated[NDArray[np.float64], np.float64, 3]
 IntVector = Annotated[NDArray[np.intp], np.intp, 1]
 IntMatrix = Annotated[NDArray[np.intp], np.intp, 2]
+Mask = Annotated[NDArray[np.bool_], np.bool_, 1]
+
+LOOPS: dict[Callable, Callable] = {}
+"""For each compiled function that has been imported, its plain loop."""
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -43,6 +48,7 @@ def compiled(loop: Callable[P, R]) -> Callable[P, R]:
             return machine_code(loop)(*map(_convert, bound.args, kinds))
         return machine_code(loop)(*map(_convert, args, kinds))
 
+    LOOPS[call] = loop
     return call
 
 
@@ -67,4 +73,10 @@ def machine_code(loop: Callable) -> Callable:
     types = tuple(numba_type(p.annotation) for p in inspect.signature(loop).parameters.values())
     # Dividing by zero gives inf or nan, as in NumPy, and a sum may be added up in any order.
     jit = numba.njit(types, cache=True, error_model="numpy", fastmath={"reassoc", "contract"})
-    return jit(loop)
+    # Where the loop calls another of its module, it must be shown that one's machine code.
+    called = {
+        inner.__name__: machine_code(inner)
+        for inner in LOOPS.values()
+        if inner.__globals__ is loop.__globals__ and inner.__name__ in loop.__code__.co_names
+    }
+    return jit(FunctionType(loop.__code__, loop.__globals__ | called))

@@ -8,10 +8,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from cs4786lib import datasets
 from cs4786lib.clustering import kmeans
-from cs4786lib.numerics.ruler import Ruler
 from cs4786lib.numerics.scores import adjusted_rand
-from cs4786lib.numerics.screening import Sieve
 from cs4786lib.numerics.silhouette import silhouettes
+from tests.tracing import entered
 
 
 def squares(X, centers):
@@ -112,40 +111,9 @@ def test_shifts_units_and_a_huge_constant_column_change_nothing():
     assert kmeans.fit(X + 1e9, 5, rng=0).cost == pytest.approx(expected.cost)
 
 
-@pytest.mark.parametrize("d", [2, 200])
-def test_the_sieve_doubts_every_point_that_is_barely_wrong(d):
-    rng = np.random.default_rng(3)
-    centers = rng.normal(size=(2, d))
-    across, X = centers[1] - centers[0], rng.normal(size=(500, d))
-    X -= np.outer((X - centers.mean(axis=0)) @ across / (across @ across) - 1e-10, across)
-    assert Sieve(X).nearest(centers[None])[1].all()
-    labels, doubts = Sieve(X + across).nearest(centers[None])
-    assert (labels == 1).all() and not doubts.any()
-
-
-@pytest.mark.parametrize("k", [1, 7, 255, 256, 300])
-def test_the_sieve_is_right_wherever_it_is_sure(k):
-    rng = np.random.default_rng(k)
-    X, centers = rng.normal(1e8, 1, (900, 3)), rng.normal(1e8, 1, (3, k, 3))
-    centers[2] = centers[2, 0]
-    labels, doubts = Sieve(X).nearest(centers)
-    expected = np.array([squares(X, some).argmin(axis=1) for some in centers])
-    assert_array_equal(labels[~doubts], expected[~doubts])
-    assert doubts[:2].mean() < 0.05 and doubts[2].all() == (k > 1)
-
-
-@pytest.mark.parametrize("d", [2, 30])
-@pytest.mark.parametrize("apart", [0, 1e3, 1e9])
-def test_the_ruler_agrees_with_subtraction(d, apart):
-    X = np.random.default_rng(d).normal(1e8, 1, (200, d))
-    X[::3] += apart
-    X[1], rows = X[2], np.array([0, 1, 1, 5, 199])
-    assert_allclose(Ruler(X).squares(rows, itself=0), squares(X[rows], X), rtol=1e-10)
-
-
 @pytest.mark.parametrize("init", ["k-means++", "random"])
-@pytest.mark.parametrize(("n", "d", "k"), [(40, 1, 9), (300, 2, 6), (500, 30, 5), (20_000, 2, 2)])
-def test_restarts_side_by_side_are_the_restarts_in_turn(init, n, d, k):
+@pytest.mark.parametrize(("n", "d", "k"), [(40, 1, 9), (300, 2, 6), (500, 30, 5)])
+def test_fit_keeps_the_cheapest_restart(init, n, d, k):
     X, rng = np.random.default_rng(n).standard_t(3, (n, d)), np.random.default_rng(0)
     greedy = partial(kmeans.plus_plus, candidates=2 + int(np.log(k)))
     draw = kmeans.random_points if init == "random" else greedy
@@ -250,3 +218,24 @@ def test_a_small_cluster_keeps_its_digits_beside_a_remote_one():
     model = kmeans.fit(X, 4, init=np.vstack([near[:3], far[0]]))
     for j, center in enumerate(model.centers):
         assert_allclose(center, X[model.labels == j].mean(axis=0), rtol=1e-12)
+
+
+def test_fit_runs_the_taught_steps():
+    taught = {f"kmeans.{name}" for name in ("plus_plus", "steps", "assign", "update", "cost")}
+    assert taught <= entered(kmeans.fit, datasets.faithful().X, 2, rng=0)
+
+
+def test_a_tables_columns_are_matched_by_name():
+    table = pytest.importorskip("pandas").DataFrame(datasets.faithful().X, columns=["a", "b"])
+    swapped, model = table[["b", "a"]], kmeans.fit(table, 3, rng=0)
+    assert_array_equal(model.predict(swapped), model.labels)
+    assert_array_equal(kmeans.assign(table, swapped[:3]), kmeans.assign(table, table[:3]))
+    runs = [kmeans.fit(table, 3, init=start[:3], max_iter=1) for start in (table, swapped)]
+    assert_array_equal(runs[0].centers, runs[1].centers)
+    with pytest.raises(ValueError, match="no column 'b'"):
+        model.predict(table.rename(columns={"b": "c"}))
+
+
+def test_a_masked_label_is_refused():
+    with pytest.raises(ValueError, match="masked"):
+        kmeans.update(LINE, np.ma.masked_equal([0, 0, 0, 1, 1], 1), 2)

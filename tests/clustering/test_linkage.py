@@ -12,6 +12,7 @@ from cs4786lib import datasets
 from cs4786lib.clustering import kmeans, linkage, spanning_tree
 from cs4786lib.display.dendrograms import dendrogram, places
 from cs4786lib.numerics.scores import adjusted_rand
+from tests.tracing import entered
 
 every_method = pytest.mark.parametrize("method", linkage.METHODS)
 
@@ -54,7 +55,7 @@ def test_a_table_of_road_distances(method):
 @every_method
 def test_steps_hold_the_defined_distances_and_agree_with_fit(method):
     X = np.random.default_rng(1).normal(size=(14, 3))
-    tree, states = linkage.fit(X, method), list(linkage.steps(X, method))
+    tree, states = linkage.fit(X, method), list(linkage.steps_from_distances(cdist(X, X), method))
     assert_allclose([state.height for state in states], [0, *tree.heights])
     for k, state in zip(range(14, 0, -1), states, strict=True):
         assert adjusted_rand(state.labels, tree.cut(k)) == 1
@@ -106,16 +107,16 @@ def test_far_from_the_origin_and_far_apart(method, d):
     assert_allclose(both.heights[:-1], near.heights.repeat(2))
 
 
-@pytest.mark.parametrize(("n", "d"), [(250, 3), (251, 3), (900, 1), (600, 50), (600, 51)])
+@pytest.mark.parametrize(("n", "d"), [(250, 3), (900, 1), (600, 50)])
 @pytest.mark.parametrize(("shift", "apart"), [(0, 0), (1e4, 1e3), (1e8, 0), (0, 1e9)])
-def test_ward_from_means_is_ward_from_a_table(n, d, shift, apart):
+def test_ward_with_duplicates_far_from_the_origin(n, d, shift, apart):
     X = np.random.default_rng(d).normal(shift, 1, (n, d))
     X[::3] += apart
     X[:40] = X[40:80]
     assert_allclose(linkage.fit(X).heights, hierarchy.linkage(X, "ward")[:, 2], rtol=1e-9)
 
 
-def test_under_ties_ward_from_means_merges_closest_pairs():
+def test_under_ties_ward_merges_closest_pairs():
     X = np.random.default_rng(6).integers(0, 18, (400, 2)) * 0.1
     means, sizes = dict(enumerate(X)), dict.fromkeys(range(400), 1)
     for new, (a, b, height, size) in enumerate(linkage.fit(X).merges, start=400):
@@ -129,7 +130,7 @@ def test_under_ties_ward_from_means_merges_closest_pairs():
 
 
 @pytest.mark.parametrize("n", [300, 2600])
-def test_prims_path_gives_the_same_merges_as_the_tree_even_under_ties(n):
+def test_single_link_is_the_spanning_tree_even_under_ties(n):
     X = np.random.default_rng(n).integers(0, 40, (n, 2))
     tree = spanning_tree.tree_of_points(X)
     assert_array_equal(linkage.fit(X, "single").merges, linkage.from_edges(tree).merges)
@@ -201,7 +202,7 @@ def test_the_dendrogram_has_scipys_order_and_a_bracket_for_each_merge():
     ("call", "message"),
     [
         (lambda: linkage.fit([[0], [1]], "centroid"), "'single', 'complete', 'average', 'ward'"),
-        (lambda: linkage.steps([[0], [1]], "centroid"), "but is 'centroid'"),
+        (lambda: linkage.steps_from_distances([[0, 1], [1, 0]], "centroid"), "but is 'centroid'"),
         (lambda: linkage.fit([[0], [np.nan]]), r"X\[1, 0\] is nan"),
         (lambda: linkage.fit([[0, 1]]), "at least 2 rows"),
         (lambda: linkage.fit(np.zeros((12_001, 1))), "at most 12,000"),
@@ -213,3 +214,12 @@ def test_the_dendrogram_has_scipys_order_and_a_bracket_for_each_merge():
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_fit_runs_the_taught_steps():
+    X = datasets.faithful().X
+    assert "spanning_tree.tree_of_points" in entered(linkage.fit, X, "single")
+    assert "linkage.nearest_neighbor_chain" in entered(linkage.fit, X, "ward")
+    # A trace cannot see into compiled code, so run the same loop as Python.
+    chain = linkage.nearest_neighbor_chain.__wrapped__
+    assert "linkage.merged_row" in entered(chain, cdist(X[:9], X[:9]), "average")

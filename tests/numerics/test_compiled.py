@@ -28,6 +28,15 @@ def test_one_compilation_serves_every_type_and_layout():
     assert len(machine_code(pick.__wrapped__).signatures) == 1
 
 
+@compiled
+def pick_twice(X: Matrix, columns: IntVector):
+    return 2 * pick(X, columns, 1.0)
+
+
+def test_one_loop_calls_another():
+    assert pick_twice([[1, 2]], [1]) == 4
+
+
 def test_infinities_behave_as_in_numpy():
     assert pick([[1]], [0], 0) == np.inf
     assert pick([[-np.inf], [1]], [0, 0]) == -np.inf
