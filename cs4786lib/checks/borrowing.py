@@ -7,10 +7,16 @@ from collections.abc import Collection, Iterable, Iterator
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+from cs4786lib.checks.showing import only_shows
+
 ALLOWED = {"numpy", "scipy", *sys.stdlib_module_names}
-HARMLESS = ("matplotlib", "tqdm", "IPython", "cs4786lib.display", "cs4786lib.datasets")
-# Ready-made algorithms, and ways to import a module without naming it.
-EXCLUDED = ("scipy.cluster", "importlib", "builtins.__import__")
+HARMLESS = (
+    *("matplotlib", "mpl_toolkits", "seaborn", "plotly", "tqdm", "rich"),
+    *("IPython", "ipykernel", "ipywidgets"),
+    *("cs4786lib.checks", "cs4786lib.datasets", "cs4786lib.display"),
+)
+EXCLUDED = ("scipy.cluster",)  # ready-made answers
+IMPORTERS = ("__import__", "import_module")
 
 
 class StandIn:
@@ -23,23 +29,39 @@ class StandIn:
 def _references(code: CodeType) -> Iterator[tuple[bool, list[str]]]:
     """Yield each chain like ``a.b.c`` in `code`, and whether it is an import statement.
 
-    A chain that does not start at a global variable has "" as its first name.
+    A chain that does not start at a global variable has "" as its first name. Code that only
+    prints or plots is passed over.
     """
-    chain, imported = [""], ""
+    chain, imported, importing, idle = [""], "", False, only_shows(code)
     for step in dis.get_instructions(code):
+        where = step.positions
+        if where and idle((where.lineno or 0, where.col_offset or 0)):
+            continue
         if step.opname in ("LOAD_ATTR", "LOAD_METHOD"):
             chain.append(step.argval)
         elif step.opname != "EXTENDED_ARG":
             yield False, chain
+            importing = importing or chain[-1] in IMPORTERS
             chain = [step.argval if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") else ""]
-        if step.opname == "IMPORT_NAME":
-            imported = step.argval
+        if step.opname == "IMPORT_NAME" or (importing and step.opname == "LOAD_CONST"):
+            imported, importing = str(step.argval), False
             yield True, [imported]
         elif step.opname == "IMPORT_FROM":
             yield True, [imported, step.argval]
+    yield False, chain
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _references(constant)
+
+
+def _home(module: object) -> str:
+    """`module`'s name if it is a package's, and "builtins" if it is one that Python made up.
+
+    Compiled code and named tuples claim modules, like ``_cython_3_2``, that nobody installed.
+    """
+    package = sys.modules.get(str(module).split(".")[0])
+    installed = getattr(getattr(package, "__spec__", None), "name", None)
+    return str(module) if installed == str(module).split(".")[0] else "builtins"
 
 
 def names_used(function: Any, notebook: dict[str, Any]) -> set[str]:
@@ -56,12 +78,12 @@ def names_used(function: Any, notebook: dict[str, Any]) -> set[str]:
             found.update(name + suffix for name in value._uses)
             return
         if isinstance(value, ModuleType):
-            found.add(value.__name__ + suffix)
+            found.add(_home(value.__name__) + suffix)
             return
         named = value if isinstance(getattr(value, "__name__", None), str) else type(value)
-        module = getattr(named, "__module__", None) or "builtins"
+        module = getattr(named, "__module__", None)
         if module != notebook.get("__name__"):
-            found.add(f"{module}.{named.__name__}{suffix}")
+            found.add(f"{_home(module)}.{named.__name__}{suffix}")
         if id(value) not in seen:
             seen[id(value)] = value
             for part in _parts(value, notebook):
@@ -75,8 +97,6 @@ def names_used(function: Any, notebook: dict[str, Any]) -> set[str]:
                 found.add(".".join(chain))
             elif chain[0] in notebook:
                 visit(notebook[chain[0]], chain[1:])
-            elif chain[0] == "__import__":
-                found.add("builtins.__import__")
 
     visit(function)
     return found
@@ -99,7 +119,7 @@ def _parts(value: Any, notebook: dict[str, Any]) -> list[Any]:
     return [type(value), getattr(value, "__wrapped__", None)]
 
 
-def _within(name: str, packages: Iterable[str]) -> bool:
+def within(name: str, packages: Iterable[str]) -> bool:
     return any(f"{name}.".startswith(f"{package}.") for package in packages)
 
 
@@ -111,12 +131,12 @@ def objection(names: Collection[str], without: Collection[str], library: bool) -
     """
     for name in sorted(names, key=lambda name: (-name.count("."), name)):
         package = name.split(".")[0]
-        if _within(name, HARMLESS) or name == "cs4786lib":
+        if within(name, HARMLESS) or name == "cs4786lib":
             continue
         allowed = package in ALLOWED or not package or (library and package == "cs4786lib")
-        if not allowed or _within(name, EXCLUDED):
+        if not allowed or within(name, EXCLUDED):
             shown = "the reference library, cs4786lib" if package == "cs4786lib" else package
-            shown = next((part for part in EXCLUDED if _within(name, [part])), shown)
+            shown = next((part for part in EXCLUDED if within(name, [part])), shown)
             return f"uses {shown}. Write the algorithm yourself, with NumPy and SciPy."
         for ruled_out in without:
             if f".{ruled_out}." in f".{name}.":

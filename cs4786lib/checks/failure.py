@@ -26,7 +26,6 @@ CAUSES = {
     "Cannot cast ufunc|Integers to negative": "Integers cannot hold fractions: use floats.",
     "must be of integer|only integers": "Positions must be integers: use dtype=int.",
     "truth value of an array": "An `if` needs one answer: use .any(), .all() or np.array_equal.",
-    "is not defined": "Use only the function's arguments, and import whatever else it needs.",
 }
 
 
@@ -62,6 +61,12 @@ class Crash(Failure):
     def __init__(self, kind: str, message: str, line: str) -> None:
         where = f" at `{line}`" if line else ""
         cause = next((cause for sign, cause in CAUSES.items() if re.search(sign, message)), "")
+        # The name is quoted only from the student's line, so it cannot be a hidden test's data.
+        named = re.match(r"name '(\w+)' is not defined", message) if kind == "NameError" else None
+        self.undefined = named[1] if named and named[1] in re.findall(r"\w+", line) else ""
+        if named:
+            what = f"`{self.undefined}`" if self.undefined else "A name"
+            cause = f"{what} is not defined: check its spelling, and define or import it above."
         super().__init__(f"Your code raised {kind}{where}. {cause}".strip(), f"{kind}: {message}")
         self.kind, self.message, self.line = kind, message, line
 

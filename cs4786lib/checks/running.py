@@ -1,16 +1,17 @@
 """Running a test on the student's functions, wherever those live."""
 
+import builtins
 import contextlib
 import functools
 import inspect
 import signal
-import sys
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator
+from types import FunctionType
 from typing import Any
 
-from cs4786lib.checks import borrowing, failure
+from cs4786lib.checks import borrowing, failure, quiet
 from cs4786lib.checks.failure import Crash, Failure, NotAnswered, labeled, show
 from cs4786lib.checks.plain import fingerprint, plain
 
@@ -77,6 +78,14 @@ def _guard(
     return guarded
 
 
+def _unshadowed(body: Callable) -> Callable:
+    """The test with Python's own `sum` and `max`, whatever the notebook has put in their place."""
+    variables = {
+        k: v for k, v in body.__globals__.items() if k[0] == "_" or k not in vars(builtins)
+    }
+    return FunctionType(body.__code__, variables, closure=body.__closure__)
+
+
 def _describe(name: str, args: tuple, kwargs: dict) -> str:
     shown = [*map(show, args), *(f"{key}={show(value)}" for key, value in kwargs.items())]
     separator = ",\n" if any("\n" in text or len(text) > 30 for text in shown) else ", "
@@ -99,9 +108,8 @@ def test(
     objection = functools.partial(borrowing.objection, without=without, library=library)
     names = inspect.signature(body).parameters
     try:
-        # nbgrader counts anything on stderr, even a warning, as a failure.
-        with contextlib.redirect_stderr(sys.stdout), _time_limit():
-            body(*(_guard(name, notebook, objection, calls) for name in names))
+        with quiet.capped(notebook), _time_limit():
+            _unshadowed(body)(*(_guard(name, notebook, objection, calls) for name in names))
     except Exception as error:
         problem = as_failure(error)
         if calls and not isinstance(problem, NotAnswered):

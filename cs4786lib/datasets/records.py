@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from cs4786lib.datasets.dataset import read_table
 from cs4786lib.numerics.inputs import Floats, Ints
-from cs4786lib.numerics.scaling import center
 
 
 def ames() -> dict[str, NDArray]:
@@ -101,8 +100,7 @@ def census() -> tuple[Census, Census]:
         "capital loss": table["capital_loss"],
     }
     for name, column in columns.items():
-        centered, mean = center(column[training, None])
-        columns[name] = (column - mean) / centered.std(ddof=1)
+        columns[name] = (column - column[training].mean()) / column[training].std(ddof=1)
     for kind in "relationship", "occupation":
         values, counts = np.unique(table[kind][training], return_counts=True)
         for value in np.delete(values, counts.argmax()):

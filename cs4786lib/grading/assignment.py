@@ -1,5 +1,6 @@
 """An assignment's structure, read from its master or from its released notebook."""
 
+import ast
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from cs4786lib.grading.notebooks import Cell, Notebook, NotebookError
 
 HIDDEN = "BEGIN HIDDEN TESTS"
 DISPLAY_TAG = "display"
-"""Marks a cell that only draws. The grader skips it."""
+"""Marks a cell that only draws. The grader runs none of it, unless an answer uses its names."""
 
 
 def functions_in(source: str) -> list[str]:
@@ -38,6 +39,15 @@ class Test:
     @property
     def hidden(self) -> bool:
         return self.withheld or HIDDEN in self.cell.source
+
+    @property
+    def allows_library(self) -> bool:
+        """Whether it has a ``checks.test(library=True)``."""
+        if "library" not in self.cell.source:
+            return False
+        calls = (n for n in ast.walk(ast.parse(self.cell.source)) if isinstance(n, ast.Call))
+        tests = (call for call in calls if ast.unparse(call.func).endswith("test"))
+        return any("library=True" in map(ast.unparse, test.keywords) for test in tests)
 
 
 @dataclass(frozen=True)
@@ -90,8 +100,12 @@ class Assignment:
         return [cell for cell in prose if cell.nbgrader.get("solution")]
 
     @property
+    def figures(self) -> list[Cell]:
+        return [cell for cell in self.notebook.code if DISPLAY_TAG in cell.tags]
+
+    @property
     def allows_library(self) -> bool:
-        return any("library=True" in t.cell.source for task in self.tasks for t in task.tests)
+        return any(test.allows_library for task in self.tasks for test in task.tests)
 
     def resemblance(self, notebook: Notebook) -> float:
         """The share of this assignment's functions, plus that of its cells, found in `notebook`."""

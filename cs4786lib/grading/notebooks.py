@@ -16,7 +16,10 @@ class NotebookError(CourseError):
 
 @dataclass(frozen=True)
 class Cell:
-    """One cell. `nbgrader` is its nbgrader metadata, empty if it has none."""
+    """One cell. `nbgrader` is its nbgrader metadata, empty if it has none.
+
+    `count` is its execution count, 0 if it was not run, and `error` names what it then raised.
+    """
 
     kind: str
     source: str
@@ -24,6 +27,8 @@ class Cell:
     nbgrader: dict[str, Any]
     tags: tuple[str, ...]
     has_output: bool
+    count: int = 0
+    error: str = ""
 
     @property
     def grade_id(self) -> str:
@@ -64,6 +69,8 @@ def _cell(raw: dict[str, Any]) -> Cell:
         nbgrader=dict(metadata.get("nbgrader") or {}),
         tags=tuple(metadata.get("tags") or ()),
         has_output=bool(raw.get("outputs") or raw.get("attachments")),
+        count=count if isinstance(count := raw.get("execution_count"), int) else 0,
+        error="".join(str(output.get("ename", "")) for output in raw.get("outputs") or ()),
     )
 
 

@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 
 import psutil
 
@@ -13,9 +14,11 @@ from cs4786lib.checks.failure import TOO_SLOW
 from cs4786lib.grading import sandbox
 from cs4786lib.grading.remote import wire
 from cs4786lib.grading.remote.channel import Channel, Disconnected
-from cs4786lib.grading.remote.server import MAX_PROCESSES, MEMORY_BYTES
+from cs4786lib.grading.remote.server import GREET, MAX_PROCESSES, MEMORY_BYTES
 
-WALL_SECONDS_PER_CPU_SECOND = 12  # a backstop for code that sleeps; a busy machine fails nobody
+WAITING_PER_CPU_SECOND = 12  # a backstop for code that sleeps
+LOOK_SECONDS = 0.1
+READY = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 TOO_GREEDY = "Your code used too much memory or started too many processes."
 DIED = "Your code ended or crashed the Python process."
 
@@ -34,13 +37,12 @@ class Process:
             env=sandbox.environment(),
         )
         self._root = psutil.Process(self._child.pid)
+        self._family = [self._root]
         self._inbox: queue.Queue[tuple[bytes, bytes] | None] = queue.Queue(maxsize=2)
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._stopped = False
         self.cause = DIED
-        self.cpu_seconds = 0.0  # known once it has been stopped
         self.channel = Channel(self._outbox.put, self._receive, {})
-        self.allow(30)
         # Threads do the blocking, so that a process that stops listening can still be timed out.
         for work in self._listen, self._speak:
             threading.Thread(target=work, daemon=True).start()
@@ -60,46 +62,60 @@ class Process:
                 stream.write(message)
                 stream.flush()
 
-    def _family(self) -> list[psutil.Process]:
-        try:
-            return [self._root, *self._root.children(recursive=True)]
-        except psutil.Error:
-            return []
+    def _find_family(self) -> None:
+        with contextlib.suppress(psutil.Error):
+            self._family = [self._root, *self._root.children(recursive=True)]
 
-    def _usage(self) -> tuple[float, int, int]:
-        """CPU seconds, bytes of memory and number of processes."""
-        seconds, memory, family = 0.0, 0, self._family()
-        for process in family:
+    def _each(self, measure: Callable[[psutil.Process], float]) -> float:
+        total = 0.0
+        for process in self._family:
             with contextlib.suppress(psutil.Error):
-                seconds += sum(process.cpu_times()[:4])
-                memory += process.memory_info().rss
-        return seconds, memory, len(family)
+                total += measure(process)
+        return total
+
+    @property
+    def cpu_seconds(self) -> float:
+        return self._each(lambda process: sum(process.cpu_times()[:4]))
 
     def allow(self, seconds: float) -> None:
         """Give the calls that follow `seconds` of CPU time between them."""
-        now = time.monotonic()
-        self._seconds, self._backstop = seconds, now + WALL_SECONDS_PER_CPU_SECOND * seconds
-        # Measuring is slow and most calls are quick, so the count starts at the first look.
-        self._next_look = now + 0.1
-        self._cpu_limit: float | None = None
+        self._cpu_seen = self.cpu_seconds
+        self._cpu_limit = self._cpu_seen + seconds
+        self._looks_while_asleep = WAITING_PER_CPU_SECOND * seconds / LOOK_SECONDS
+        self._next_look = time.monotonic() + LOOK_SECONDS
+
+    def _look(self) -> None:
+        """End the call if it has passed a limit. Waiting for a free core counts against none."""
+        self._find_family()
+        seconds, memory = self.cpu_seconds, self._each(lambda process: process.memory_info().rss)
+        ready = psutil.LINUX and self._each(lambda process: process.status() in READY)
+        self._looks_while_asleep -= seconds - self._cpu_seen < LOOK_SECONDS / 2 and not ready
+        self._cpu_seen = seconds
+        greedy = memory > MEMORY_BYTES or len(self._family) > MAX_PROCESSES
+        if greedy or seconds > self._cpu_limit or self._looks_while_asleep < 0:
+            self.cause = TOO_GREEDY if greedy else TOO_SLOW
+            raise Disconnected
 
     def _receive(self) -> tuple[bytes, bytes] | None:
         while True:
-            if (now := time.monotonic()) > self._next_look:
-                self._next_look = now + 0.1
-                seconds, memory, count = self._usage()
-                self._cpu_limit = self._cpu_limit or seconds + self._seconds
-                greedy = memory > MEMORY_BYTES or count > MAX_PROCESSES
-                if greedy or seconds > self._cpu_limit or now > self._backstop:
-                    self.cause = TOO_GREEDY if greedy else TOO_SLOW
-                    raise Disconnected
+            if (now := time.monotonic()) > self._next_look:  # looking is slow, and calls are quick
+                self._next_look = now + LOOK_SECONDS
+                self._look()
             with contextlib.suppress(queue.Empty):
-                return self._inbox.get(timeout=0.1)
+                return self._inbox.get(timeout=LOOK_SECONDS)
 
-    def stop(self) -> None:
+    def greet(self, *args: object) -> None:
+        """Wait for the server to start, and tell it about the submission."""
+        self.allow(30)
+        self.channel.call(GREET, *args)
+        self._find_family()
+
+    def stop(self) -> float:
+        """End the process, and return the CPU seconds that it used."""
         self._stopped = True
-        self.cpu_seconds = self._usage()[0]
-        for process in self._family():  # in the sandbox, any that this misses end with the first
+        self._find_family()
+        spent = self.cpu_seconds
+        for process in self._family:  # in the sandbox, any that this misses end with the first
             with contextlib.suppress(psutil.Error):
                 process.kill()
         self._child.wait()
@@ -107,3 +123,4 @@ class Process:
         while not self._inbox.empty():  # lets the listener finish
             self._inbox.get()
         self._folder.cleanup()
+        return spent

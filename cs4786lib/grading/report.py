@@ -90,6 +90,7 @@ class Report:
             "max_score": self.max_score,
             "graded_later": self.later,
             "summary": self.summary,
+            "notes": [*self.doubts, *self.notes],
             "tasks": [
                 {"name": t.name, "score": t.score, "max_score": t.max_score, "hint": t.hint}
                 for t in self.tasks

@@ -13,7 +13,9 @@ from cs4786lib.grading.remote.server import DISK_BYTES
 from cs4786lib.grading.threads import ONE_THREAD
 
 PACKAGE = Path(__file__).resolve().parents[1]
+PACKAGES = ("numpy", "scipy", "numba", "llvmlite")
 SERVER_CODE = ("__init__.py", "checks", "grading/__init__.py", "grading/remote")
+DATASETS = ("datasets", "numerics/__init__.py", "numerics/inputs", "numerics/spectrogram.py")
 LIBRARY_CODE = [
     path.name
     for path in PACKAGE.iterdir()
@@ -42,16 +44,16 @@ def environment() -> dict[str, str]:
     """Just what Python and its linear algebra need: the caller's may hold passwords."""
     needed = ("SYSTEMROOT", "PATH", "LD_LIBRARY_PATH", "OPENBLAS_")
     kept = {name: value for name, value in os.environ.items() if name.startswith(needed)}
-    return kept | ONE_THREAD
+    return kept | ONE_THREAD | {"PYTHONHASHSEED": "0"}  # a set has the same order every time
 
 
 def _libraries() -> list[Path]:
-    specs = (find_spec(name) for name in ("numpy", "scipy", "numba", "llvmlite"))
+    specs = map(find_spec, PACKAGES)
     return [Path(spec.origin).resolve().parent for spec in specs if spec and spec.origin]
 
 
 def _python(executable: str, *folders: str | Path) -> list[str]:
-    return [executable, "-I", "-S", "-B", "-X", "utf8", "-c", START, *map(str, folders)]
+    return [executable, "-P", "-S", "-B", "-X", "utf8", "-c", START, *map(str, folders)]
 
 
 def unconfined() -> list[str]:
@@ -59,13 +61,15 @@ def unconfined() -> list[str]:
 
 
 def confined(library: bool) -> list[str]:
-    """No network, an empty /tmp, and no files but Python, NumPy, SciPy and the server.
+    """No network, an empty /tmp, and no files but Python, NumPy, SciPy, datasets and the server.
 
-    With `library`, the reference library's algorithms and datasets are there too.
+    With `library`, the reference library's algorithms are there too.
     """
     python = os.path.realpath(sys.executable)
     command = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
-    command += ["--proc", "/proc", "--dev", "/dev", "--size", str(DISK_BYTES), "--tmpfs", "/tmp"]
+    command += ["--proc", "/proc", "--dev", "/dev"]
+    for folder in "/tmp", "/dev/shm":  # multiprocessing keeps its locks in the second
+        command += ["--size", str(DISK_BYTES), "--tmpfs", folder]
 
     def show(path: str | Path, at: str | Path | None = None) -> None:
         command.extend(["--ro-bind-try", str(path), str(at or path)])
@@ -87,7 +91,7 @@ def confined(library: bool) -> list[str]:
     for package in _libraries():
         for files in package, package.with_suffix(".libs"):
             show(files, Path("/packages", files.name))
-    for part in (*SERVER_CODE, *(LIBRARY_CODE if library else ())):
+    for part in (*SERVER_CODE, *(LIBRARY_CODE if library else DATASETS)):
         show(PACKAGE / part, Path("/packages/cs4786lib", part))
     command += ["--remount-ro", "/", "--remount-ro", "/dev", "--chdir", "/tmp"]
     return command + _python(python, "/packages")

@@ -2,57 +2,65 @@
 
 import contextlib
 import re
-import time
 from collections.abc import Iterable
 from typing import Any
 
-from cs4786lib.checks.borrowing import StandIn
+from cs4786lib.checks import borrowing
 from cs4786lib.checks.failure import Crash, Failure, exception_class
 from cs4786lib.checks.plain import NOT_PLAIN
 from cs4786lib.grading import sandbox
 from cs4786lib.grading.process import DIED, Process
-from cs4786lib.grading.rebuild import Submission
+from cs4786lib.grading.rebuild import Program, Step
 from cs4786lib.grading.remote import server, wire
 from cs4786lib.grading.remote.channel import Disconnected
+from cs4786lib.grading.statements import FUNCTION, IMPORT
+
+LOADING_TIME = 6
+"""In units of one test's time: what all the statements outside functions may take together."""
 
 
 class Student:
-    """Keeps a process with the submission loaded, and replaces it whenever it dies."""
+    """Keeps a process with one program of the submission loaded, and replaces it if it dies.
 
-    def __init__(self, submission: Submission, cpu_seconds: float, confine: bool | None) -> None:
+    Attributes
+    ----------
+    cut : the steps that were left out, because they ended the process or time ran out
+    died : whether a process ended for no reason that the grader knows
+    tripped : whether, in this test, a plot or the like raised an exception
+    """
+
+    def __init__(self, library: bool, cpu_seconds: float, confine: bool | None) -> None:
         """With `confine` None, use the sandbox if it works. With True, insist on it."""
         if confine and not sandbox.available():
             raise sandbox.SandboxError(sandbox.NO_SANDBOX)
-        self._statements = list(submission.statements)
-        self._broken, self._library = submission.broken, submission.library
-        self._source = "\n".join(statement.source for statement in submission.statements)
-        self._cpu_seconds = cpu_seconds
+        self._library, self._cpu_seconds = library, cpu_seconds
         self._insist, self._confine = confine, sandbox.available() and confine is not False
         self._process: Process | None = self._new_process()  # starts while the caller goes on
-        self._loaded = False
-        self.died = False  # whether a process ended for no reason that the grader knows
+        self._loaded: Program | None = None
+        self._loading_time = LOADING_TIME * cpu_seconds
+        self._proxies: dict[str, Proxy] = {}
+        self.cut: set[Step] = set()
+        self._failed: dict[str, str] = {}
+        self.died = self.tripped = False
         self.cpu_spent = 0.0
+
+    def introduce(self, source: str, excuses: dict[str, str]) -> None:
+        """Before the first test: all the code that may run, and hints for names that it lacks."""
+        self._source, self._excuses = source, excuses
+        self._identifiers = set(re.findall(r"\w+", source))
 
     def _new_process(self) -> Process:
         return Process(sandbox.confined(self._library) if self._confine else sandbox.unconfined())
 
     def close(self) -> None:
         if self._process:
-            self._process.stop()
-            self.cpu_spent += self._process.cpu_seconds
-        self._process, self._loaded = None, False
-
-    def _lost(self, process: Process) -> Failure:
-        self.died |= process.cause == DIED
-        self.close()
-        return Failure(process.cause)
+            self.cpu_spent += self._process.stop()
+        self._process = self._loaded = None
 
     def _started(self) -> Process:
         process = self._process = self._process or self._new_process()
-        identifiers = sorted(set(re.findall(r"\w+", self._source)))
-        process.allow(30)
         try:
-            process.channel.call(server.GREET, identifiers, self._library)
+            process.greet(sorted(self._identifiers), self._library)
         except Disconnected:
             self.close()
             if not self._confine:
@@ -65,47 +73,76 @@ class Student:
             return self._started()
         return process
 
-    def _load(self) -> None:
-        """Run the statements. One that fails costs nothing; one that is fatal is left out."""
-        process, began = self._started(), time.monotonic()
-        for statement in list(self._statements):
-            experiments_took_too_long = time.monotonic() - began > 3 * self._cpu_seconds
-            if experiments_took_too_long and not statement.defines:
-                self._statements.remove(statement)
-                continue
-            process.allow(self._cpu_seconds)
-            try:
-                with contextlib.suppress(Failure):
-                    process.channel.call(server.RUN, statement.source)
-            except Disconnected:
-                self._statements.remove(statement)
-                self._lost(process)
-                return
-        self._loaded = True
+    def _run(self, process: Process, step: Step, late: bool) -> Crash | None:
+        """Run one step, and return its error. One that is fatal is left out from then on."""
+        defines = step.statement.kind in (FUNCTION, IMPORT)
+        if step in self.cut or (self._loading_time < 0 and not defines):
+            self.cut.add(step)
+            return None
+        process.allow(max(self._cpu_seconds, 10) if defines else self._cpu_seconds)
+        began = 0 if defines else process.cpu_seconds
+        try:
+            self.ask(server.RUN, step.statement.source, late)
+        except Failure as failure:
+            if not self._process:
+                self.cut.add(step)
+                self._loading_time -= self._cpu_seconds
+                raise Disconnected from None
+            if isinstance(failure, Crash):
+                return failure
+        finally:
+            if self._process and not defines:
+                self._loading_time -= process.cpu_seconds - began
+        return None
 
-    def begin_test(self) -> None:
-        """Make sure that the submission is loaded, and start the clock for one test cell."""
-        while not self._loaded:
-            self._load()
+    def _load(self, program: Program) -> None:
+        """A step that fails is passed over, and tried again if a late one may be what it lacked."""
+        process = self._process if self._process and self._loaded else self._started()
+        done = self._loaded.steps if self._loaded and not self._loaded.late else None
+        if done is None or program.steps[: len(done)] != done:
+            done, self._failed = (), {}
+            process.allow(30)
+            process.channel.call(server.RESTART)
+        errors = {step: self._run(process, step, False) for step in program.steps[len(done) :]}
+        waiting = [*program.late, *(s for s, e in errors.items() if e and e.undefined)]
+        while waiting and program.late:
+            errors |= {step: self._run(process, step, True) for step in waiting}
+            still = [step for step in waiting if (error := errors[step]) and error.undefined]
+            waiting = still if len(still) < len(waiting) else []
+        for step, error in errors.items():
+            for name in step.statement.sets if error else ():
+                self._failed[name] = f"`{name}` could not be defined. {error and error.hint}"
+        self._loaded, self._proxies = program, {}
+
+    def begin_test(self, program: Program, names: Iterable[str]) -> dict[str, "Proxy"]:
+        """Load `program`, start the clock for one test cell, and return the functions `names`."""
+        while self._loaded != program:
+            try:
+                self._load(program)
+            except Disconnected:
+                self.close()
         assert self._process
         self._process.allow(self._cpu_seconds)
         del self._process.channel.offered[:]
+        self.tripped = False
+        for name in set(names) - set(self._proxies):
+            self._proxies[name] = self._proxy(name)
+        return dict(self._proxies)
 
-    def proxies(self, names: list[str]) -> dict[str, "Proxy"]:
-        """Stand-ins for the functions `names`. Ask before the process has seen any test's data."""
-        proxies = {}
-        for name in names:
-            self.begin_test()
-            problem = self._broken.get(name, f"The notebook defines no function called {name}.")
-            try:
-                used = self.ask(server.USES, name)
-            except Failure as failure:
-                used, problem = None, failure.hint
-            found = isinstance(used, list)
-            proxies[name] = Proxy(
-                self, name, map(str, used if found else ()), "" if found else problem
-            )
-        return proxies
+    def _why_undefined(self, name: str) -> str:
+        return self._excuses.get(name) or self._failed.get(name, "")
+
+    def _proxy(self, name: str) -> "Proxy":
+        problem = self._why_undefined(name) or f"The notebook defines no function called {name}."
+        try:
+            used = self.ask(server.USES, name)
+        except Failure as failure:
+            used, problem = None, failure.hint
+        if not isinstance(used, list):
+            return Proxy(self, name, (), problem)
+        # A hint names a package that the answer may not use, so only the notebook's own words do.
+        packages = self._identifiers | borrowing.ALLOWED | {"cs4786lib", ""}
+        return Proxy(self, name, (u for u in map(str, used) if u.split(".")[0] in packages), "")
 
     def ask(self, number: int, /, *args: Any, **kwargs: Any) -> Any:
         """Call the server. Whatever goes wrong becomes a `Failure` in the grader's own words."""
@@ -115,7 +152,9 @@ class Student:
         try:
             result = process.channel.call(number, *args, **kwargs)
         except Disconnected:
-            raise self._lost(process) from None
+            self.died |= process.cause == DIED
+            self.close()
+            raise Failure(process.cause) from None
         except Crash as crash:
             # A hint is shown for hidden tests too, so it takes no free text from the process.
             line = crash.line if crash.line in self._source else ""
@@ -128,8 +167,19 @@ class Student:
             return result
         raise process.channel.verdict or problem
 
+    def call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
+        """Call the student's function `name`."""
+        try:
+            return self.ask(server.CALL, name, *args, **kwargs)
+        except Crash as crash:
+            if excuse := self._why_undefined(crash.undefined):
+                raise Failure(excuse) from None
+            with contextlib.suppress(Failure):
+                self.tripped |= self.ask(server.TRIPPED) is True
+            raise
 
-class Proxy(StandIn):
+
+class Proxy(borrowing.StandIn):
     """One of the student's functions."""
 
     def __init__(self, student: Student, name: str, uses: Iterable[str], problem: str) -> None:
@@ -139,4 +189,4 @@ class Proxy(StandIn):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if self._problem:
             raise Failure(self._problem)
-        return self._student.ask(server.CALL, self._name, *args, **kwargs)
+        return self._student.call(self._name, *args, **kwargs)
