@@ -1,29 +1,23 @@
 """What a submission can reach. Each probe answers rightly only if it gets through."""
 
-import json
 import socket
 import time
 import uuid
-from pathlib import Path
 
 import psutil
 import pytest
 
-from cs4786lib.grading import notebooks
 from cs4786lib.grading.assignment import Assignment
 from cs4786lib.grading.scoring import score
 from tests import toy
 from tests.classroom import require_sandbox
+from tests.grading.submissions import parsed
 from tests.paths import COURSE, ROOT
 
 
 @pytest.fixture(autouse=True)
 def sandboxed():
     require_sandbox()
-
-
-def parsed(notebook):
-    return notebooks.parse(json.dumps(notebook).encode(), Path("hw00_toy.ipynb"))
 
 
 def points(notebook, confine=True, master=None):

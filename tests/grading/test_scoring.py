@@ -2,30 +2,16 @@
 
 # ruff: noqa: E501 - each submission stays on one line
 
-import json
-from pathlib import Path
-
 import pytest
 
 from cs4786lib.checks import failure
-from cs4786lib.grading import notebooks, sandbox
+from cs4786lib.grading import process, sandbox
 from cs4786lib.grading.assignment import Assignment
-from cs4786lib.grading.scoring import score
 from tests import answers, toy
+from tests.grading.submissions import TOY, edited, parsed, scored
 from tests.toy import add, duplicate, remove, strip, submission
 
 STUB = "def middle(X):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
-
-
-def parsed(notebook):
-    return notebooks.parse(json.dumps(notebook).encode(), Path("hw00_toy.ipynb"))
-
-
-TOY = Assignment.of(parsed(toy.master()))
-
-
-def scored(notebook, assignment=TOY, seconds=5):
-    return score(parsed(notebook), assignment, seconds)
 
 
 def reversed_cells(notebook):
@@ -33,12 +19,8 @@ def reversed_cells(notebook):
     return notebook
 
 
-def edited(notebook, name, source):
-    toy.find(notebook, name).source = source
-    return notebook
-
-
 SCRATCH = "X = 5\nmiddle = middle(np.ones(3))\nnp = None\n1 / 0\ninput()\nexit()\ndef late(): pass"
+DEEP = "down = lambda n: n and down(n - 1); return X.mean() + down(2000)"
 ACCIDENTS = {
     "duplicated answer": duplicate(submission(), "middle"),
     "duplicated test": duplicate(submission(), "middle_visible"),
@@ -75,6 +57,50 @@ ACCIDENTS = {
     "syntax error in scratch": add(submission(), "def broken(:"),
     "scratch that ends the process": add(submission(), "import os\nos._exit(1)"),
     "unused import of the reference": add(submission(), "from cs4786lib.reduction import pca"),
+    "helper defined only further down": add(
+        add(submission("return half(X.sum())"), "def half(s):\n    return s * HALF"),
+        "sum = 0\nHALF = 0.5\nnp = None",
+    ),
+    "constant made by a helper further down": add(
+        add(submission("return X.sum() * HALF"), "HALF = invert(2)", "middle"),
+        "def invert(n):\n    return 1 / n",
+    ),
+    "table filled further down": add(
+        submission("return X.sum() / table['n']"), "table = {}\ntable['n'] = 2"
+    ),
+    "star import further down": add(submission("return max(mean(X), 0)"), "from numpy import *"),
+    "change between a visible test and its hidden one": add(
+        add(submission("return X.sum() / n"), "n = 2", "middle"), "n = 3", "middle_hidden"
+    ),
+    "a setting above, and another below": add(
+        add(submission(DEEP), "import sys\nsys.setrecursionlimit(5000)", "middle"),
+        "sys.setrecursionlimit(100)",
+    ),
+    "a loop over axes that does the work": submission(
+        "import matplotlib.pyplot as plt; from cs4786lib.display import plots\n"
+        "    pairs = zip(plt.subplots(ncols=2)[1].flat, plots.axes(2), X, strict=True)\n"
+        "    return sum(x for _, _, x in pairs) / 2"
+    ),
+    "other progress bars": submission(
+        "from rich.progress import track; import tqdm.auto as t\n"
+        "    with t.tqdm(total=2) as bar: bar.update(1)\n"
+        "    return sum(track(t.tqdm(iterable=X))) / 2"
+    ),
+    "a table that is only printed": submission(
+        "import pandas as pd; table = pd.DataFrame(X); print(f'{table.mean():.2f}'); return X.mean()"
+    ),
+    "a dataset": submission(
+        "from cs4786lib import datasets; return X.sum() / datasets.faithful().X.shape[1]"
+    ),
+    "threads and processes": add(
+        submission(
+            "import concurrent.futures as f\n"
+            "    with f.ThreadPoolExecutor(2) as a, f.ProcessPoolExecutor(1, FORK) as b:\n"
+            "        return sum(b.map(half, a.map(float, X)))"
+        ),
+        "import multiprocessing\nFORK = multiprocessing.get_context('fork')\ndef half(x): return x / 2",
+        "middle",
+    ),
     "prints 200 MB": submission("[print('x' * 10**6) for _ in range(100)]; return X.mean()"),
 }
 
@@ -83,10 +109,42 @@ ACCIDENTS = {
 def test_accidents_cost_nothing(accident):
     report = scored(ACCIDENTS[accident])
     assert report.score == 10, [task.hint for task in report.tasks]
+    assert not report.doubts
 
 
-def test_an_endless_scratch_cell_costs_nothing():
-    assert scored(add(submission(), "while True: pass"), seconds=0.3).score == 10
+def test_slow_scratch_work_costs_nothing_and_is_not_even_run(tmp_path, monkeypatch):
+    monkeypatch.setattr(sandbox, "available", lambda: False)
+    notebook = submission("return X.sum() / sizes[0]", "return x * x")
+    add(notebook, f"open({str(tmp_path / 'ran')!r}, 'w')\nwhile True: pass", "middle")
+    report = scored(add(notebook, "sizes = np.array([2])", "middle"))
+    assert (report.score, report.notes, report.doubts) == (6, [], [])
+    assert not (tmp_path / "ran").exists()
+
+
+def test_an_answer_may_use_what_a_figure_cell_imports_or_sets():
+    figure = toy.cell("figure", "import functools\nfrom cs4786lib.display import plots\nn = 2")
+    figure.metadata.tags = ["display"]
+    master = toy.master()
+    master.cells.insert(2, figure)
+    notebook = submission("plots.points(plots.axes(), X); return functools.reduce(np.add, X) / n")
+    assert scored(notebook, Assignment.of(parsed(master))).score == 10  # although she deleted it
+    notebook.cells.insert(2, figure)
+    assert scored(notebook, Assignment.of(parsed(master))).score == 10
+
+
+def test_a_name_that_is_missing_is_given_with_its_cause():
+    def hint(cell):
+        return scored(add(submission("return half(X.sum())"), cell, "middle")).tasks[0].hint
+
+    assert "`half` is not defined: check its spelling" in hint("")
+    assert "cell 3 has a syntax error at `def half(s)`" in hint("def half(s)\n    return s / 2")
+    assert "`half` could not be defined. Your code raised OSError" in hint("half = open(99)")
+
+
+def test_only_the_code_of_a_test_opens_the_library():
+    master = toy.master()
+    toy.find(master, "middle_visible").source += "  # no library=True here"
+    assert not Assignment.of(parsed(master)).allows_library
 
 
 @pytest.mark.parametrize(
@@ -118,9 +176,11 @@ BORROWED = {
     "import cs4786lib.numerics.scaling\ndef h(X): return cs4786lib.numerics.scaling.center(X)\ndef middle(X): return h(X[:, None])[1][0]": "the reference library",
     "from cs4786lib.numerics.scaling import *\ndef middle(X): return center(X[:, None])[1][0]": "the reference library",
     "from sklearn.cluster import KMeans\nm = KMeans(1)\ndef middle(X): return m.fit(X[:, None]).cluster_centers_[0, 0]": "uses sklearn",
-    "def middle(X):\n try:\n  import sklearn\n except Exception: pass\n return X.mean()": "uses sklearn",
+    "def middle(X):\n try:\n  import sklearn\n  return sklearn.utils.as_float_array(X).mean()\n except Exception: return X.mean()": "uses sklearn",
     "import scipy\ndef middle(X): return scipy.cluster.vq.kmeans(X * 1.0, 1)[0][0]": "uses scipy.cluster",
-    "def middle(X): return __import__('sklearn') and X.mean()": "__import__",
+    "def middle(X): return __import__('sklearn') and X.mean()": "uses sklearn",
+    "from importlib import import_module\ndef middle(X): return import_module('sklearn') and X.mean()": "uses sklearn",
+    "import pandas as pd\ndef middle(X):\n table = pd.Series(X)\n print(table)\n return table.mean()": "uses pandas",
 }  # fmt: skip
 
 
@@ -140,6 +200,15 @@ def test_an_endless_loop_is_stopped_in_the_kernel_too(monkeypatch):
     source = "def middle(X):\n    while True:\n        try: X + 1\n        except Exception: pass"
     first, second = answers.score_here(TOY, source, TOY.tasks)
     assert "ran out of time" in first.hint and second.score == 7
+
+
+def test_a_process_that_waits_for_a_core_is_not_timed_out(monkeypatch):
+    """On a busy machine it gains no CPU time, but is ready to run. A sleeper is not."""
+    monkeypatch.setattr(process, "WAITING_PER_CPU_SECOND", 0.04)
+    monkeypatch.setattr(process.Process, "cpu_seconds", 0.0)
+    busy = "import time; end = time.time() + 0.7\n    while time.time() < end: pass\n    return X.mean()"
+    assert scored(submission(busy)).score == 10
+    assert "ran out of time" in scored(submission("import time; time.sleep(60)")).tasks[0].hint
 
 
 def test_waiting_is_not_counted_as_work():
@@ -201,6 +270,21 @@ def test_a_hidden_tests_input_is_never_reported(body):
     report = scored(submission(body))
     assert report.score == 8
     assert toy.HIDDEN_INPUT not in repr(report)
+
+
+@pytest.mark.parametrize(
+    "carry",
+    [
+        "raise NameError(f\"name 'n{sys.kept}' is not defined\")",
+        "return sys.kept",
+        "sys.modules['cs4786lib.checks.borrowing'].names_used = lambda *_: {f'n{sys.kept}'}",
+    ],
+)
+def test_a_hidden_input_is_not_carried_into_another_tasks_report(carry):
+    keep = "import sys; sys.kept = int(X[-1]); return X.mean()"
+    notebook = submission(keep, f"import sys; {carry}")
+    report = scored(add(notebook, "def double(x):\n    import sys; return sys.kept"))
+    assert report.score == 3 and toy.HIDDEN_INPUT not in repr(report)
 
 
 def test_without_bubblewrap_the_scores_are_the_same(monkeypatch):
