@@ -22,6 +22,7 @@ from scipy.special import entr
 from cs4786lib.learning import logistic
 from cs4786lib.learning.self_training import Learner
 from cs4786lib.learning.semi_supervised import as_partial
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import Floats, Ints, Seed, as_count, as_floats, as_points, as_vector
 from cs4786lib.numerics.probability import as_distribution
 from cs4786lib.numerics.runs import last
@@ -44,7 +45,7 @@ class Bracket:
     asked: tuple[int, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Round:
     """The learner's state between two questions.
 

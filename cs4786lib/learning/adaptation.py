@@ -13,13 +13,13 @@ target labels are needed. `pool` and `share_and_specialize` combine those with t
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cs4786lib.learning import logistic, regression
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import (
     Floats,
     as_fraction,
@@ -36,7 +36,7 @@ Learner: TypeAlias = Callable[..., Any]
 """Like `regression.fit` or `logistic.fit`: takes X, y and ``weights=``, and returns a model."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Shift:
     """What a domain classifier makes of n source points and m target points.
 
@@ -65,7 +65,7 @@ class Shift:
         return float((self.source_log_ratios <= 0).mean() + (self.target_log_ratios > 0).mean()) / 2
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Reweighted:
     """A `model` fitted with the (n,) `weights`, which are `shift`'s, perhaps clipped."""
 
@@ -83,7 +83,7 @@ class Reweighted:
         return self.model.predict(X)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Specialized:
     """A `model` fitted to augmented points, which had `d` features before."""
 

@@ -1,10 +1,9 @@
 """Calibration: of the things that a model calls 80% likely, about 80% should happen."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import (
     Floats,
     Ints,
@@ -15,7 +14,7 @@ from cs4786lib.numerics.inputs import (
 )
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Reliability:
     """Forecasts grouped into bins. Each array has an entry for each bin that is not empty.
 

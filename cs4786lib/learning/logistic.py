@@ -11,7 +11,6 @@ by Newton's method. cᵢ is point i's weight, and λ the `penalty`. The derivati
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,6 +19,7 @@ from scipy.special import expit
 
 from cs4786lib.learning import logistic_objective
 from cs4786lib.learning.logistic_objective import Problem
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import (
     Features,
     Floats,
@@ -53,7 +53,7 @@ def _every_class(scores: Floats) -> Floats:
     return scores if scores.shape[1] > 1 else np.vstack([np.zeros(len(scores)), scores.T]).T
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Logistic:
     """A fitted classifier.
 

@@ -7,7 +7,6 @@ class's, and the first class scores 0. If P holds the probabilities and T the on
     J(θ) = −Σᵢ cᵢ log P(yᵢ | xᵢ) + λ‖w‖²/2,        ∇J = Zᵀ diag(c) (P − T) + λw.
 """
 
-from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import combinations
 
@@ -16,6 +15,7 @@ from scipy import sparse
 from scipy.linalg.lapack import dtrtri
 from scipy.sparse.linalg import LinearOperator, cg
 
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import Features, Floats
 from cs4786lib.numerics.probability import softmax
 from cs4786lib.numerics.strips import strips
@@ -24,7 +24,7 @@ DAMPING = 1e-12
 """The share by which the Hessian's diagonal is raised, so that repeated features can be solved."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Problem:
     """What is to be fitted.
 

@@ -6,12 +6,11 @@ The log-likelihood splits into a term for each class and feature, so fitting is 
 averaging. Gaussian naive Bayes suits measurements, and multinomial naive Bayes suits word counts.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import (
     Features,
     Floats,
@@ -47,7 +46,7 @@ def _possible(log_joint: Floats) -> Floats:
     return log_joint
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Gaussian:
     """One bell curve for each class and feature.
 
@@ -83,7 +82,7 @@ class Gaussian:
         return rng.normal(self.means[c], np.sqrt(self.variances[c])), self.classes[c]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Multinomial:
     """One die for each class, with a face for each word. A document is a series of rolls.
 

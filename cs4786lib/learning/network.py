@@ -11,7 +11,6 @@ by stochastic gradient descent: each step follows the gradient on a small batch 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -19,6 +18,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from cs4786lib.learning import backprop, units
 from cs4786lib.learning.backprop import Layers
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import (
     Floats,
     Ints,
@@ -41,7 +41,7 @@ BLOWN_UP = 1e12
 """On normalized data, an objective or a weight this large means that the steps are too long."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Network:
     """A network after some epochs of training.
 

@@ -16,12 +16,12 @@ for a round depends on earlier rounds alone. The perceptron has a module of its 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import Floats, Ints, as_bits, as_count, as_floats, as_positive
 from cs4786lib.numerics.probability import softmax
 
@@ -29,7 +29,7 @@ Loss: TypeAlias = Callable[[int, Floats], tuple[float, ArrayLike]]
 """Given a round t, counted from 0, and a choice w, returns ℓₜ(w) and its gradient."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Halving:
     """The (T,) `predictions` and the rounds that were `mistakes`, counted from 0.
 
@@ -41,7 +41,7 @@ class Halving:
     alive: NDArray[np.bool_]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Play:
     """T rounds of spreading one's trust over N experts.
 
@@ -57,7 +57,7 @@ class Play:
     regret: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Descent:
     """The (T, d) `weights` played in each round, and the (T,) losses `paid` for them."""
 

@@ -6,15 +6,15 @@ makes at most (R/γ)² mistakes, however many points come and in whatever order.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import Floats, Ints, as_count, as_floats, as_points, as_vector
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Perceptron:
     """A run of the perceptron.
 

@@ -12,7 +12,6 @@ A is a symmetric matrix of edge weights, dense or sparse. In y, −1 means "no l
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +19,7 @@ from scipy.sparse import csr_array, diags_array
 
 from cs4786lib.learning.semi_supervised import as_partial, one_hot
 from cs4786lib.numerics import graphs, laplacian_solve
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import (
     Floats,
     Ints,
@@ -31,7 +31,7 @@ from cs4786lib.numerics.inputs import (
 )
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Propagation:
     """Class scores on a graph.
 

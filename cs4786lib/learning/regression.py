@@ -9,20 +9,19 @@ by √cᵢ, the gradient in w vanishes when (XᵀX + λI)w = Xᵀy: the normal e
 the most probable one under Gaussian noise of variance σ² and a Gaussian prior of variance σ²/λ.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import lapack
 
 from cs4786lib.learning import losses
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import Floats, as_points, as_positive, as_vector, as_weights
 from cs4786lib.numerics.scaling import center_weighted
 
 EPSILON = np.finfo(float).eps
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Linear:
     """The function x ↦ wᵀx + b, with (d,) `weights` w and the `bias` b."""
 

@@ -5,7 +5,6 @@ assumes that confident guesses are right. One that is wrong is never taken back.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from cs4786lib.learning import logistic
 from cs4786lib.learning.semi_supervised import as_partial
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import Floats, Ints, as_count, as_fraction, as_points
 from cs4786lib.numerics.runs import last
 
@@ -20,7 +20,7 @@ Learner: TypeAlias = Callable[[Floats, Ints], Any]
 """Fits labeled points, as `logistic.fit` does. Its result has ``probabilities(X)``, (n, k)."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class SelfTrained:
     """A round of self-training.
 

@@ -12,12 +12,12 @@ only of p(x), so each method assumes some tie between p(x) and p(y | x).
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from cs4786lib.learning import bases
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import (
     Floats,
     Ints,
@@ -33,7 +33,7 @@ from cs4786lib.probabilistic import gmm, scatter
 from cs4786lib.probabilistic.mixture import Mixture
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class LabeledMixture(Mixture):
     """A state of EM: a `Mixture` whose component c is class c, with that mixture's scores.
 

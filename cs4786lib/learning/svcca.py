@@ -7,17 +7,18 @@ angles between the two subspaces that are left (CCA). Their mean is the layers' 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import Floats, Seed, as_count, as_fraction, as_points
+from cs4786lib.numerics.rank import ROUNDING
 from cs4786lib.numerics.scaling import center
 from cs4786lib.reduction import cca, pca, tsne
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Subspace:
     """The r main directions of a layer, seen on n inputs.
 
@@ -38,7 +39,7 @@ class Subspace:
         return self.basis.shape[1]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class SVCCA:
     """A comparison of two layers.
 
@@ -89,7 +90,7 @@ def subspace(A: ArrayLike, share: float = 0.99, name: str = "A") -> Subspace:
     share = as_fraction(share, "share", cure="For 99%, pass 0.99.")
     centered, mean = center(as_points(A, name, min_rows=2))
     n, p = centered.shape
-    if (np.abs(centered).max(axis=0) <= cca.ROUNDING * np.abs(mean)).all():
+    if (np.abs(centered).max(axis=0) <= ROUNDING * np.abs(mean)).all():
         raise ValueError(f"{name} is the same on every input, so nothing can correlate with it.")
     if share == 1:
         weights = cca.whitener(centered, mean=mean)  # it can tell faint directions from rounding

@@ -2,12 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
 
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import Floats, as_positive, as_stopping
+from cs4786lib.numerics.runs import stepwise
 
 Objective: TypeAlias = Callable[[Floats], tuple[float, Floats]]
 """Given x, of any shape, returns J(x) and the gradient there, in the same shape as x."""
@@ -16,7 +17,7 @@ PATIENCE = 5
 """Progress is judged over this many steps, since a short step often comes before a long one."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Point:
     """A place `x`, with the function's `value` and `gradient` there."""
 
@@ -57,6 +58,7 @@ def careful_step(objective: Objective, here: Point, rate: float) -> tuple[Point,
     return here, rate
 
 
+@stepwise
 def descend(
     objective: Objective, x: Floats, rate: float | None, max_iter: int, tol: float
 ) -> Iterator[tuple[Point, bool]]:
@@ -64,6 +66,7 @@ def descend(
 
     It has when the last few steps changed J by at most the fraction `tol` apiece, or when there is
     no way down. With a `rate` of None, sizes are chosen by `careful_step`, and J never rises.
+    Steps of a fixed rate may be too short to tell, so then a careful step must gain little too.
 
     >>> path = descend(lambda x: (x @ x, 2 * x), np.array([4.0]), 0.25, max_iter=2, tol=0)
     >>> [float(point.value) for point, _ in path]
@@ -72,30 +75,33 @@ def descend(
     max_iter, tol = as_stopping(max_iter, tol)
     fixed = None if rate is None else as_positive(rate, "rate")
     here = Point(x, *objective(x))
-    steepness = float(np.vdot(here.gradient, here.gradient))
-    if not np.isfinite([here.value, steepness]).all():
+    if not np.isfinite(here.value + np.vdot(here.gradient, here.gradient)):
         raise ValueError("The loss or its gradient is not finite at the start. Check the loss.")
-
-    def run(here: Point) -> Iterator[tuple[Point, bool]]:
-        size = abs(here.value) / (steepness or 1) or 1  # would reach J = 0 if the slope held
-        recent = deque([here.value], maxlen=PATIENCE + 1)
-        converged = steepness == 0
+    size, recent = _bold_rate(here), deque([here.value], maxlen=PATIENCE + 1)
+    converged = not here.gradient.any()
+    yield here, converged
+    for count in range(1, max_iter + 1):
+        if converged:
+            return
+        if fixed is None:
+            there, size = careful_step(objective, here, size)
+        else:
+            there = step(objective, here, fixed)
+        if not np.isfinite(there.value):
+            raise ValueError(
+                f"Descent blew up at step {count} with rate={fixed:g}. Use a smaller "
+                "one, or None to have it chosen."
+            )
+        recent.append(there.value)
+        little = PATIENCE * tol * abs(there.value)
+        level = count >= PATIENCE and np.ptp(recent) <= little
+        if level and fixed is not None:
+            best, _ = careful_step(objective, there, _bold_rate(there))
+            level = there.value - best.value <= little
+        here, converged = there, bool(level or there is here)
         yield here, converged
-        for count in range(1, max_iter + 1):
-            if converged:
-                return
-            if fixed is None:
-                there, size = careful_step(objective, here, size)
-            else:
-                there = step(objective, here, fixed)
-            if not np.isfinite(there.value):
-                raise ValueError(
-                    f"Descent blew up at step {count} with rate={fixed:g}. Use a smaller "
-                    "one, or None to have it chosen."
-                )
-            recent.append(there.value)
-            level = count >= PATIENCE and np.ptp(recent) <= PATIENCE * tol * abs(there.value)
-            here, converged = there, bool(level or there is here)
-            yield here, converged
 
-    return run(here)
+
+def _bold_rate(here: Point) -> float:
+    """The rate that would reach J = 0 in one step if the slope held."""
+    return abs(here.value) / (float(np.vdot(here.gradient, here.gradient)) or 1) or 1

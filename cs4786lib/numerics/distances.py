@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from cs4786lib.numerics.compiled import Matrix, Vector, compiled
 from cs4786lib.numerics.inputs import Floats
-from cs4786lib.numerics.strips import strips
 
 
 def squared_distances(X: Floats, Y: Floats | None = None) -> Floats:
@@ -21,24 +21,29 @@ def squared_distances(X: Floats, Y: Floats | None = None) -> Floats:
         return cdist(X, Y, "sqeuclidean")
 
     # With many columns, ‖x‖² + ‖y‖² − 2x·y is far faster: it is one matrix product. It cancels
-    # digits when x and y are much closer to each other than to the origin. So move the origin
-    # into the data, and compute again, directly, the few distances that are still in doubt.
+    # digits when x and y are much closer to each other than to the origin, so move the origin
+    # into the data.
     origin = Y.mean(axis=0)
     A = X - origin
     B = A if Y is X else Y - origin
-    a, b = np.einsum("ij,ij->i", A, A), np.einsum("ij,ij->i", B, B)
-    D = A @ B.T
-    for rows in strips(*D.shape):
-        strip, lengths = D[rows], a[rows, None] + b
-        strip *= -2
-        strip += lengths
-        lengths *= 1e-5
-        doubtful = np.flatnonzero(strip < lengths)
-        if len(doubtful) > strip.size // 50:
-            strip[:] = cdist(X[rows], Y, "sqeuclidean")
-        elif len(doubtful):
-            i, j = np.divmod(doubtful, len(Y))
-            strip[i, j] = ((X[rows][i] - Y[j]) ** 2).sum(axis=1)
+    return _from_dot_products(A @ B.T, np.vecdot(A, A), np.vecdot(B, B), X, Y)
+
+
+@compiled
+def _from_dot_products(D: Matrix, a: Vector, b: Vector, X: Matrix, Y: Matrix) -> Floats:
+    """Overwrite the dot products `D`, given squared lengths. Where digits cancel, use X and Y."""
+    for i in range(len(a)):
+        doubtful = 0
+        for j in range(len(b)):
+            lengths = max(a[i], b[j]) + min(a[i], b[j])  # so that (j, i) rounds as (i, j) does
+            D[i, j] = lengths - 2 * D[i, j]
+            doubtful += D[i, j] < 1e-5 * lengths
+        for j in range(len(b) if doubtful else 0):
+            if D[i, j] < 1e-5 * (a[i] + b[j]):
+                square = 0.0
+                for c in range(X.shape[1]):
+                    square += (X[i, c] - Y[j, c]) ** 2
+                D[i, j] = square
     return D
 
 

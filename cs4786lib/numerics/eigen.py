@@ -7,6 +7,7 @@ from scipy.sparse.linalg import ArpackError
 
 from cs4786lib.numerics.inputs import Floats
 from cs4786lib.numerics.lanczos import lanczos
+from cs4786lib.numerics.threads import threads_for
 
 NOTHING = np.empty(0), np.empty(0)
 
@@ -52,10 +53,11 @@ def top_eigenpairs(A: Floats, k: int) -> tuple[Floats, Floats]:
     array([3.])
     """
     n = len(A)
-    values, vectors = _by_products(A, k) if n > 200 and k < n // 15 else NOTHING
-    # Below this size, waking SciPy's threads beside NumPy's costs more than a subset saves.
-    if len(values) < k and n > 300 and k < n // 5:
-        values, vectors = scipy.linalg.eigh(A, subset_by_index=(n - k, n - 1), check_finite=False)
+    with threads_for(n):
+        values, vectors = _by_products(A, k) if n > 200 and k < n // 15 else NOTHING
+        if len(values) < k and n > 50 and k < n // 5:
+            top = n - k, n - 1
+            values, vectors = scipy.linalg.eigh(A, subset_by_index=top, check_finite=False)
     # Asking for a subset pays only for a small one, and can come up short when eigenvalues tie.
     if len(values) < k:
         values, vectors = np.linalg.eigh(A)

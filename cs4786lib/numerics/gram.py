@@ -3,7 +3,6 @@
 import numpy as np
 
 from cs4786lib.numerics.inputs import Floats
-from cs4786lib.numerics.strips import strips
 
 
 def double_center(K: Floats, out: Floats | None = None) -> Floats:
@@ -18,10 +17,6 @@ def double_center(K: Floats, out: Floats | None = None) -> Floats:
            [ 0.,  0.,  0.],
            [-1.,  0.,  1.]])
     """
-    n = len(K)
-    centered, ones = np.empty((n, n)) if out is None else out, np.ones(n)
-    column_means = ones @ K / n
-    for rows in strips(n, n):
-        strip = np.subtract(K[rows], column_means, out=centered[rows])
-        strip -= (strip @ ones / n)[:, None]
+    centered = np.subtract(K, K.mean(axis=0), out=out)
+    centered -= centered.mean(axis=1, keepdims=True)
     return centered

@@ -10,20 +10,17 @@ whitened, so that its covariance is I, the denominator is 1 for unit vectors, an
 the singular vectors of the whitened views' cross-covariance.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cs4786lib.numerics.eigen import fix_signs, top_eigenpairs
-from cs4786lib.numerics.inputs import Floats, as_count, as_points, as_positive
+from cs4786lib.numerics.eigen import fix_signs
+from cs4786lib.numerics.frozen import frozen
+from cs4786lib.numerics.inputs import Floats, Names, as_count, as_points, as_positive, column_names
+from cs4786lib.numerics.rank import ROUNDING, varying_directions
 from cs4786lib.numerics.scaling import center, standardize
 
-ROUNDING = 4 * np.finfo(float).eps
-"""Differences below this fraction of a number's size may be nothing but rounding error."""
 
-
-@dataclass(frozen=True, eq=False)
+@frozen
 class CCA:
     """Fitted pairs of directions.
 
@@ -34,6 +31,7 @@ class CCA:
         scaled so that their training scores have variance 1
     correlations : (k,), the correlation of each pair's training scores. Without a ridge the
         largest comes first. With one, the pairs come in the order of the penalized objective.
+    x_names, y_names : those of the training columns, if they had any
     """
 
     x_mean: Floats
@@ -41,6 +39,8 @@ class CCA:
     x_directions: Floats
     y_directions: Floats
     correlations: Floats
+    x_names: Names = None
+    y_names: Names = None
 
     def transform(self, X: ArrayLike, Y: ArrayLike, *, names: str = "XY") -> tuple[Floats, Floats]:
         """Return the scores U = (X − μx)A and V = (Y − μy)B, with k columns each.
@@ -48,8 +48,8 @@ class CCA:
         Each view is mapped by itself, so X and Y need not have the same number of rows.
         Errors call the two views by their `names`.
         """
-        X = as_points(X, names[0], columns=len(self.x_mean))
-        Y = as_points(Y, names[1], columns=len(self.y_mean))
+        X = as_points(X, names[0], columns=len(self.x_mean), names=self.x_names)
+        Y = as_points(Y, names[1], columns=len(self.y_mean), names=self.y_names)
         return (X - self.x_mean) @ self.x_directions, (Y - self.y_mean) @ self.y_directions
 
 
@@ -60,24 +60,6 @@ def cross_covariance(centered_x: Floats, centered_y: Floats) -> Floats:
     array([[ 4., -6.]])
     """
     return centered_x.T @ centered_y / (len(centered_x) - 1)
-
-
-def _varying_directions(centered: Floats, mean: Floats, units: Floats) -> tuple[Floats, Floats]:
-    """Return the r eigenpairs of the covariance of centered / units that are not rounding error."""
-    n, d = centered.shape
-    if d < n:
-        C = cross_covariance(centered, centered) / units / units[:, None]
-        variances, directions = top_eigenpairs(C, d)
-    # Squaring the data leaves few correct digits in variances far below the largest.
-    if d >= n or variances[-1] < 1e-8 * variances[0]:
-        scaled = centered / units
-        triangle = np.linalg.qr(scaled, mode="r") if d < n else scaled  # the same s and V, smaller
-        _, s, Vt = np.linalg.svd(triangle, full_matrices=False)
-        variances, directions = s**2 / (n - 1), Vt.T
-    solver_error = (ROUNDING * max(n, d)) ** 2 * variances[0]
-    storage_error = (ROUNDING * mean / units) ** 2 @ directions**2  # large far from the origin
-    varying = variances > solver_error + storage_error
-    return variances[varying], directions[:, varying]
 
 
 def whitener(centered: Floats, ridge: float = 0.0, mean: Floats | float = 0.0) -> Floats:
@@ -103,9 +85,10 @@ def whitener(centered: Floats, ridge: float = 0.0, mean: Floats | float = 0.0) -
     # Without a ridge any units give the same scores, and equal spreads keep the most digits.
     units = np.ones(live.sum()) if ridge else spreads[live]
     columns = centered if live.all() else centered[:, live]
-    variances, directions = _varying_directions(columns, mean[live], units)
+    variances, directions = varying_directions(columns, mean[live], units)
+    gamma = ridge * np.mean(spreads**2)
     T = np.zeros((d, len(variances)))
-    T[live] = directions / np.sqrt(variances + ridge * np.mean(spreads**2)) / units[:, None]
+    T[live] = directions / np.sqrt(variances + gamma) / units[:, None]
     return T
 
 
@@ -157,6 +140,7 @@ def fit(X: ArrayLike, Y: ArrayLike, k: int, ridge: float = 0.0) -> CCA:
     >>> model.correlations.round(12), model.x_directions.ravel().round(3) + 0
     (array([1.]), array([0.632, 0.   ]))
     """
+    names = column_names(X), column_names(Y)
     X, Y = _as_views(X, Y)
     (X, x_mean), (Y, y_mean) = center(X), center(Y)
     Tx, Ty = whitener(X, ridge, x_mean), whitener(Y, ridge, y_mean)
@@ -164,15 +148,14 @@ def fit(X: ArrayLike, Y: ArrayLike, k: int, ridge: float = 0.0) -> CCA:
     _check_ranks(len(X), *ranks, ridge)
     k = as_count(k, "k", high=min(ranks), why=f"X has rank {ranks[0]} and Y has rank {ranks[1]}")
 
-    # This is TxᵀCxyTy, multiplied in whichever order is cheapest for the shapes at hand.
-    cross = np.linalg.multi_dot([Tx.T, X.T, Y, Ty]) / (len(X) - 1)
-    P, Q, covariances = strongest_pairs(cross, k)
+    M = cross_covariance(X @ Tx, Y @ Ty)  # TxᵀCxyTy
+    P, Q, covariances = strongest_pairs(M, k)
     A, B = Tx @ P, Ty @ Q
     if ridge:  # it leaves the scores with variances below 1
         x_spreads, y_spreads = (X @ A).std(axis=0, ddof=1), (Y @ B).std(axis=0, ddof=1)
         A, B, covariances = A / x_spreads, B / y_spreads, covariances / x_spreads / y_spreads
     signs = np.sign((fix_signs(A) * A).sum(axis=0))  # a pair may only be flipped as a whole
-    return CCA(x_mean, y_mean, A * signs, B * signs, covariances.clip(max=1))
+    return CCA(x_mean, y_mean, A * signs, B * signs, covariances.clip(max=1), *names)
 
 
 def paired_correlations(U: ArrayLike, V: ArrayLike) -> Floats:

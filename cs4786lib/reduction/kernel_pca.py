@@ -10,9 +10,9 @@ where κ̃ is the kernel centered on the training points. When n is too large fo
 random Fourier features stand in for the Gaussian kernel's φ, and plain PCA does the rest.
 """
 
+import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import combinations_with_replacement
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -20,18 +20,20 @@ from numpy.typing import ArrayLike
 
 from cs4786lib.numerics.distances import squared_distances
 from cs4786lib.numerics.eigen import top_eigenpairs
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.gram import double_center
 from cs4786lib.numerics.inputs import (
     Floats,
+    Names,
     Seed,
     as_count,
     as_floats,
     as_points,
     as_positive,
+    column_names,
     limit_pairs,
 )
 from cs4786lib.numerics.scaling import center
-from cs4786lib.numerics.waves import cos_and_sin
 
 Kernel: TypeAlias = Callable[[Floats, Floats], Floats]
 """A function from (m, d) and (n, d) points to the (m, n) matrix of κ(xᵢ, zⱼ)."""
@@ -49,8 +51,8 @@ def lift(X: ArrayLike) -> Floats:
 
 
 def _two_sets(X: ArrayLike, Z: ArrayLike) -> tuple[Floats, Floats]:
-    X = as_points(X)
-    return X, as_points(Z, "Z", columns=X.shape[1])
+    points = as_points(X)
+    return points, as_points(Z, "Z", columns=points.shape[1], names=column_names(X))
 
 
 def linear(X: ArrayLike, Z: ArrayLike) -> Floats:
@@ -72,15 +74,12 @@ def polynomial(degree: int, offset: float = 1.0) -> Kernel:
     array([[8.]])
     """
     degree, offset = as_count(degree, "degree"), as_positive(offset, "offset", or_zero=True)
+    return partial(_polynomial, degree=degree, offset=offset)
 
-    def kernel(X: ArrayLike, Z: ArrayLike) -> Floats:
-        base = linear(X, Z) + offset
-        K = base.copy()
-        for _ in range(degree - 1):  # many times faster than ** on negative numbers
-            K *= base
-        return K
 
-    return kernel
+def _polynomial(X: ArrayLike, Z: ArrayLike, degree: int, offset: float) -> Floats:
+    base = linear(X, Z) + offset
+    return math.prod([base] * (degree - 1), start=base)  # ** is slow on negative numbers
 
 
 def rbf(sigma: float) -> Kernel:
@@ -89,14 +88,13 @@ def rbf(sigma: float) -> Kernel:
     >>> rbf(2)([[0]], [[0], [3]]).round(4)
     array([[1.    , 0.3247]])
     """
-    sigma = as_positive(sigma, "sigma")
+    return partial(_rbf, sigma=as_positive(sigma, "sigma"))
 
-    def kernel(X: ArrayLike, Z: ArrayLike) -> Floats:
-        K = squared_distances(*_two_sets(X, Z))
-        K *= -0.5 / max(sigma * sigma, 1e-200)
-        return np.exp(K, out=K)
 
-    return kernel
+def _rbf(X: ArrayLike, Z: ArrayLike, sigma: float) -> Floats:
+    exponents = squared_distances(*_two_sets(X, Z))
+    exponents *= -0.5 / max(sigma * sigma, 1e-200)
+    return np.exp(exponents, out=exponents)
 
 
 def median_distance(X: ArrayLike) -> float:
@@ -117,20 +115,11 @@ def median_distance(X: ArrayLike) -> float:
 def gram(kernel: Kernel, X: Floats) -> Floats:
     """Return the (n, n) Gram matrix Kᵢⱼ = κ(xᵢ, xⱼ) of (n, d) points.
 
-    K is symmetric, so half of it is computed, in blocks that fit in the processor's cache.
-
     >>> gram(linear, np.array([[1.0], [3.0]]))
     array([[1., 3.],
            [3., 9.]])
     """
-    K = np.empty((len(X), len(X)))
-    side = max(400, 3 * X.shape[1])  # with many features, reading the points is the greater cost
-    blocks = [slice(start, start + side) for start in range(0, len(X), side)]
-    for a, b in combinations_with_replacement(blocks, 2):
-        rows = X[a]
-        K[a, b] = block = _evaluate(kernel, rows, rows if a == b else X[b])
-        if a != b:
-            K[b, a] = block.T
+    K = _evaluate(kernel, X, X)
     if np.abs(K[0] - K[:, 0]).max() > 1e-6 * np.abs(K[0]).max():
         raise ValueError("kernel must be symmetric, but κ(x, z) differs from κ(z, x).")
     return K
@@ -181,7 +170,7 @@ def center_new(K_new: Floats, column_means: Floats) -> Floats:
     return shifted - shifted.mean(axis=1, keepdims=True)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class KernelPCA:
     """A fitted subspace of feature space, described through the training points.
 
@@ -194,6 +183,7 @@ class KernelPCA:
     origin : (d,), subtracted from every point before κ sees it; zero unless κ is `linear`
     points : (n, d), the training points, less `origin`
     column_means : (n,), those of the uncentered Gram matrix
+    names : those of the training columns, if they had any
     """
 
     embedding: Floats
@@ -203,6 +193,7 @@ class KernelPCA:
     origin: Floats
     points: Floats
     column_means: Floats
+    names: Names = None
 
     @property
     def variances(self) -> Floats:
@@ -226,9 +217,9 @@ class KernelPCA:
 
     def transform(self, X: ArrayLike) -> Floats:
         """Embed (m, d) points, giving (m, k). Each is compared with all n training points."""
-        X = as_points(X, columns=len(self.origin)) - self.origin
-        strips = np.array_split(X, len(X) // 512 + 1)  # so that memory does not grow as m × n
-        kernels = (_evaluate(self.kernel, strip, self.points) for strip in strips)
+        X = as_points(X, columns=len(self.origin), names=self.names) - self.origin
+        batches = np.array_split(X, len(X) // 512 + 1)  # so that memory does not grow as m × n
+        kernels = (_evaluate(self.kernel, batch, self.points) for batch in batches)
         alpha = self.coefficients
         return np.vstack([center_new(K, self.column_means) @ alpha for K in kernels])
 
@@ -243,7 +234,7 @@ def fit(X: ArrayLike, k: int, kernel: Kernel | None = None) -> KernelPCA:
     >>> model.transform([[0, 0]]).round(4) + 0
     array([[1.4142, 0.    ]])
     """
-    X = as_points(X, min_rows=2)
+    names, X = column_names(X), as_points(X, min_rows=2)
     n, d = X.shape
     k = as_count(k, "k", high=n, why=f"X has {n} rows")
     limit_pairs(n, "Kernel PCA")
@@ -252,9 +243,8 @@ def fit(X: ArrayLike, k: int, kernel: Kernel | None = None) -> KernelPCA:
     points, origin = center(X) if kernel is linear else (X.copy(), np.zeros(d))
 
     K = gram(kernel, points)
-    size, column_means = float(np.abs(K.diagonal()).max()), np.ones(n) @ K / n
-    centered = double_center(K, out=K)
-    noise = 1e-15 * n * size  # what rounding in K's entries can add to an eigenvalue
+    centered = double_center(K)
+    noise = 1e-15 * n * np.abs(K.diagonal()).max()  # what rounding can add to an eigenvalue
     eigenvalues, embedding = components(centered, k, noise)
     if eigenvalues[0] <= 1e3 * noise and (X[0] != X).any():
         raise ValueError(
@@ -262,7 +252,7 @@ def fit(X: ArrayLike, k: int, kernel: Kernel | None = None) -> KernelPCA:
             "Use a smaller sigma, or standardize X if it lies far from the origin."
         )
     trace = float(centered.trace())
-    return KernelPCA(embedding, eigenvalues, trace, kernel, origin, points, column_means)
+    return KernelPCA(embedding, eigenvalues, trace, kernel, origin, points, K.mean(axis=0), names)
 
 
 def frequencies(d: int, m: int, sigma: float, rng: Seed = None) -> Floats:
@@ -287,6 +277,9 @@ def fourier_features(X: ArrayLike, omega: ArrayLike) -> Floats:
     array([[1., 0.]])
     """
     omega = as_points(omega, "omega")
-    waves = cos_and_sin(as_points(X, columns=len(omega)) @ omega)
-    waves *= 1 / np.sqrt(omega.shape[1])
+    angles = as_points(X, columns=len(omega)) @ omega
+    n, m = angles.shape
+    waves = np.empty((n, 2 * m))
+    waves[:, 0::2], waves[:, 1::2] = np.cos(angles), np.sin(angles)
+    waves /= np.sqrt(m)
     return waves

@@ -14,16 +14,17 @@ The unknowns are the places themselves, so a result has no `transform` for new p
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import pdist, squareform
 
+from cs4786lib.numerics.compiled import Matrix, Vector, compiled
 from cs4786lib.numerics.descent import descend
 from cs4786lib.numerics.eigen import top_eigenpairs
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.gram import double_center
 from cs4786lib.numerics.inputs import (
     Floats,
@@ -33,15 +34,15 @@ from cs4786lib.numerics.inputs import (
     as_points,
     as_positive,
 )
-from cs4786lib.numerics.runs import last
+from cs4786lib.numerics.runs import last, stepwise
 
 Loss: TypeAlias = Callable[[Floats, Floats], tuple[Floats, Floats]]
-"""Given arrays D and d, returns ℓ and ∂ℓ/∂d for each entry, as new arrays."""
+"""Given arrays D and d, returns ℓ and ∂ℓ/∂d for each entry."""
 
 Metric: TypeAlias = Literal["euclidean", "cityblock"]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Classical:
     """A map made by classical scaling.
 
@@ -55,7 +56,7 @@ class Classical:
     eigenvalues: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class MDS:
     """A map made by gradient descent.
 
@@ -116,14 +117,16 @@ def sammon_loss(D: ArrayLike) -> Loss:
     """Return the loss ℓ = (d − D)² / (Z·D), where Z = Σ_{i<j} Dᵢⱼ. It favors short distances.
 
     Duplicates would get infinite weight, so the D in the divisor is never taken to be less than
-    a thousandth of the mean distance.
+    a thousandth of the usual distance between neighbors.
 
     >>> sammon_loss([[0, 2], [2, 0]])(np.array([2.0]), np.array([5.0]))
     (array([2.25]), array([1.5]))
     """
     D = as_distances(D)
     total = D.sum() / 2 or 1.0
-    floor = 1e-3 * total / (len(D) * (len(D) - 1) / 2)
+    some = D[:: len(D) // 100 + 1]
+    neighbors = np.sort(np.where(some > 0, some, total))[:, min(10, (len(D) - 2) // 2)]
+    floor = 1e-3 * np.median(neighbors)  # which a remote point or cluster does not raise
 
     def loss(wanted: Floats, drawn: Floats) -> tuple[Floats, Floats]:
         miss = drawn - wanted
@@ -151,38 +154,45 @@ def robust_loss(width: float) -> Loss:
     return loss
 
 
-def _stress_and_gradient(D: Floats, Y: Floats, loss: Loss, metric: Metric) -> tuple[float, Floats]:
-    """Visit each pair i < j once, in strips of rows that stay in the processor's cache."""
-    as_choice(metric, "metric", ("euclidean", "cityblock"))
-    n, k = Y.shape
-    Y = Y - Y[0]  # only differences matter, and these keep their digits
-    touching = 1e-13 * np.abs(Y).max()
-    Y_and_ones = np.column_stack([Y, np.ones(n)])
-    total, gradient, sums = 0.0, np.zeros((n, k)), np.zeros((n, k + 1))
-    height = min(n, max(8, 32_000 // n))
-    not_above_diagonal = np.tri(height, dtype=bool)
-    for start in range(0, n, height):
-        i, j = slice(start, start + height), slice(start, n)
-        drawn = cdist(Y[i], Y[j], metric)
-        with np.errstate(divide="ignore", invalid="ignore"):  # i = j is computed, then dropped
-            cost, slope = loss(D[i, j], drawn)
-        m = len(drawn)
-        cost[:, :m][not_above_diagonal[:m, :m]] = slope[:, :m][not_above_diagonal[:m, :m]] = 0
-        total += cost.sum()
-        if metric == "euclidean":
-            drawn[drawn <= touching] = (
-                np.inf
-            )  # two points in one place have no direction between them
-            R = slope / drawn
-            sums[i] += R @ Y_and_ones[j]
-            sums[j] += R.T @ Y_and_ones[i]
-        else:
-            pulls = slope * np.sign(Y.T[:, i, None] - Y.T[:, None, j])
-            gradient[i] += pulls.sum(axis=2).T
-            gradient[j] -= pulls.sum(axis=1).T
-    if metric == "euclidean":  # Σⱼ Rᵢⱼ(yᵢ − yⱼ) = (Σⱼ Rᵢⱼ) yᵢ − Σⱼ Rᵢⱼ yⱼ
-        gradient = sums[:, k:] * Y - sums[:, :k]
-    return float(total), gradient
+def stress_and_gradient(
+    wanted: Floats, Y: Floats, loss: Loss, metric: Metric
+) -> tuple[float, Floats]:
+    """Return J and its (n, k) gradient. `wanted` lists Dᵢⱼ for the pairs i < j, row by row.
+
+    >>> stress_and_gradient(np.array([2.0]), np.array([[5.0], [0]]), squared_loss, "euclidean")[0]
+    4.5
+    """
+    drawn = pdist(Y, as_choice(metric, "metric", ("euclidean", "cityblock")))
+    with np.errstate(divide="ignore", invalid="ignore"):  # descent reports a loss that fails
+        costs, slopes = loss(wanted, drawn)
+    if np.shape(slopes) != drawn.shape:
+        raise ValueError("loss must return ℓ and ∂ℓ/∂d, each with an entry for every pair.")
+    return float(costs.sum()), _chain_rule(slopes, drawn, Y.T, metric == "euclidean").T
+
+
+@compiled
+def _chain_rule(slopes: Vector, drawn: Vector, axes: Matrix, euclidean: bool) -> Floats:
+    """Return Σⱼ ∂ℓ/∂dᵢⱼ · ∂dᵢⱼ/∂yᵢ, (k, n), along each of the map's (k, n) `axes`."""
+    k, n = axes.shape
+    G, first = np.zeros((k, n)), 0
+    for i in range(n):
+        slope, d = slopes[first:], drawn[first:]  # of the pairs (i, i + 1), (i, i + 2), …
+        for c in range(k):
+            others, theirs, mine = axes[c, i + 1 :], G[c, i + 1 :], 0.0
+            for j in range(len(others)):
+                gap = axes[c, i] - others[j]
+                direction = gap / d[j] if euclidean else np.sign(gap)
+                pull = slope[j] * direction if d[j] > 0 else 0.0
+                mine += pull
+                theirs[j] -= pull
+            G[c, i] += mine
+        first += n - 1 - i
+    return G
+
+
+def _pairs_and_map(D: ArrayLike, Y: ArrayLike, name: str = "Y") -> tuple[Floats, Floats]:
+    D = as_distances(D)
+    return squareform(D, checks=False), as_points(Y, name, rows=len(D), of="points of D")
 
 
 def stress(
@@ -195,9 +205,7 @@ def stress(
     >>> stress([[0, 2], [2, 0]], [[3, 4], [0, 0]])
     4.5
     """
-    D = as_distances(D)
-    Y = as_points(Y, "Y", rows=len(D), of="points of D")
-    return _stress_and_gradient(D, Y, loss, metric)[0]
+    return stress_and_gradient(*_pairs_and_map(D, Y), loss, metric)[0]
 
 
 def gradient(
@@ -209,11 +217,10 @@ def gradient(
     array([[ 1.8,  2.4],
            [-1.8, -2.4]])
     """
-    D = as_distances(D)
-    Y = as_points(Y, "Y", rows=len(D), of="points of D")
-    return _stress_and_gradient(D, Y, loss, metric)[1]
+    return stress_and_gradient(*_pairs_and_map(D, Y), loss, metric)[1]
 
 
+@stepwise
 def steps(
     D: ArrayLike,
     start: ArrayLike,
@@ -233,11 +240,10 @@ def steps(
     >>> [s.stress for s in steps([[0, 2], [2, 0]], [[0], [6]], rate=0.25, max_iter=2)]
     [8.0, 2.0, 0.5]
     """
-    D = as_distances(D)
-    objective = partial(_stress_and_gradient, D, loss=loss, metric=metric)
-    Y = as_points(start, "start", rows=len(D), of="points of D")
-    path = descend(objective, Y.copy(), rate, max_iter, tol)
-    return (MDS(point.x, point.value, t, converged) for t, (point, converged) in enumerate(path))
+    wanted, Y = _pairs_and_map(D, start, "start")
+    objective = partial(stress_and_gradient, wanted, loss=loss, metric=metric)
+    for t, (point, converged) in enumerate(descend(objective, Y.copy(), rate, max_iter, tol)):
+        yield MDS(point.x, point.value, t, converged)
 
 
 def fit(

@@ -9,17 +9,19 @@ gives the embedding yᵢ = Wᵀ(xᵢ − μ) the most variance. The same W gives
 μ + W yᵢ the least squared error, because variance kept and error always add up to trace(C).
 """
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from cs4786lib.numerics.eigen import fix_signs, top_eigenpairs
-from cs4786lib.numerics.inputs import Floats, as_count, as_points
-from cs4786lib.numerics.scaling import center, mean_and_covariance
+from cs4786lib.numerics.frozen import frozen
+from cs4786lib.numerics.inputs import Floats, Names, as_count, as_points, column_names
+from cs4786lib.numerics.rank import FAINT
+from cs4786lib.numerics.scaling import center
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class PCA:
     """A fitted subspace.
 
@@ -29,12 +31,14 @@ class PCA:
     directions : (d, k), orthonormal columns; each one's largest entry is positive
     variances : (k,), the variance along each direction (divisor n − 1), largest first
     total_variance : the sum of all d features' variances
+    names : those of the training columns, if they had any
     """
 
     mean: Floats
     directions: Floats
     variances: Floats
     total_variance: float
+    names: Names = None
 
     @property
     def shares(self) -> Floats:
@@ -43,7 +47,8 @@ class PCA:
 
     def transform(self, X: ArrayLike) -> Floats:
         """Embed (m, d) points as Y = (X − μ)W, of shape (m, k). μ is the *training* mean."""
-        return (as_points(X, columns=len(self.mean)) - self.mean) @ self.directions
+        X = as_points(X, columns=len(self.mean), names=self.names)
+        return (X - self.mean) @ self.directions
 
     def reconstruct(self, Y: ArrayLike) -> Floats:
         """Map an (m, k) embedding back to the points μ + YWᵀ, of shape (m, d)."""
@@ -52,17 +57,18 @@ class PCA:
     def truncate(self, k: int) -> "PCA":
         """Keep the first k directions. This equals fitting again with that k."""
         k = as_count(k, "k", high=len(self.variances), why="the directions that were fitted")
-        return PCA(self.mean, self.directions[:, :k], self.variances[:k], self.total_variance)
+        return replace(self, directions=self.directions[:, :k], variances=self.variances[:k])
 
 
-def covariance(X: ArrayLike) -> Floats:
+def covariance(X: ArrayLike, *, is_centered: bool = False) -> Floats:
     """Return the (d, d) covariance C of (n, d) points, with divisor n − 1.
 
     >>> covariance([[0, 0], [2, 1], [4, 2]])
     array([[4., 2.],
            [2., 1.]])
     """
-    return mean_and_covariance(as_points(X, min_rows=2))[1]
+    centered = np.asarray(X) if is_centered else center(as_points(X, min_rows=2))[0]
+    return centered.T @ centered / (len(centered) - 1)
 
 
 def from_covariance(centered: Floats, k: int) -> tuple[Floats, Floats]:
@@ -71,7 +77,7 @@ def from_covariance(centered: Floats, k: int) -> tuple[Floats, Floats]:
     >>> from_covariance(np.array([[-1.0, 0.0], [1.0, 0.0]]), 1)[0]
     array([2.])
     """
-    return top_eigenpairs(centered.T @ centered / (len(centered) - 1), k)
+    return top_eigenpairs(covariance(centered, is_centered=True), k)
 
 
 def from_gram(centered: Floats, k: int) -> tuple[Floats, Floats]:
@@ -108,21 +114,14 @@ def fit(X: ArrayLike, k: int) -> PCA:
     >>> model.transform([[10, 5]])
     array([[5.]])
     """
-    X = as_points(X, min_rows=2)
-    n, d = X.shape
+    centered, mean = center(as_points(X, min_rows=2))
+    n, d = centered.shape
     k = as_count(k, "k", high=min(n, d), why=f"X has {n} rows and {d} columns")
-    if d <= n:
-        mean, C = mean_and_covariance(X)
-        variances, directions = top_eigenpairs(C, k)
-        total = C.trace()
-    else:
-        centered, mean = center(X)
-        variances, directions = from_gram(centered, k)
-        total = np.linalg.norm(centered) ** 2 / (n - 1)
-    # Squaring the data leaves few correct digits in variances this far below the largest.
-    if variances[-1] < 1e-9 * variances[0]:
-        variances, directions = from_svd(center(X)[0], k)
-    return PCA(mean, directions, variances, float(total))
+    variances, directions = from_covariance(centered, k) if d <= n else from_gram(centered, k)
+    if variances[-1] < FAINT * variances[0]:  # squaring the data has cost too many digits
+        variances, directions = from_svd(centered, k)
+    total = float(np.linalg.norm(centered)) ** 2 / (n - 1)
+    return PCA(mean, directions, variances, total, column_names(X))
 
 
 def reconstruction_error(model: PCA, X: ArrayLike) -> float:
@@ -134,6 +133,6 @@ def reconstruction_error(model: PCA, X: ArrayLike) -> float:
     >>> round(reconstruction_error(fit(X, 1), X), 4)
     0.6667
     """
-    X = as_points(X, min_rows=2)
+    X = as_points(X, min_rows=2, names=model.names)
     residual = X - model.reconstruct(model.transform(X))
     return float((residual**2).sum()) / (len(X) - 1)

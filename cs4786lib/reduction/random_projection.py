@@ -10,42 +10,46 @@ all squared distances among n points stay within a factor 1 ± ε, with probabil
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
 from cs4786lib.numerics.distances import squared_distances
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import (
     Floats,
+    Names,
     Seed,
     as_count,
     as_features,
     as_fraction,
     as_points,
     as_vector,
+    column_names,
     limit_pairs,
 )
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class RandomProjection:
     """A drawn map.
 
     Attributes
     ----------
     directions : (d, k), the matrix W, with entries ±1/√k
+    names : those of the training columns, if they had any
     """
 
     directions: Floats
+    names: Names = None
 
     def transform(self, X: ArrayLike | sparse.sparray) -> Floats:
         """Embed (m, d) points, dense or sparse, as the dense (m, k) array Y = XW.
 
         Nothing is centered: a shift moves every embedded point alike, and changes no distance.
         """
-        return as_features(X, columns=len(self.directions)) @ self.directions
+        return as_features(X, columns=len(self.directions), names=self.names) @ self.directions
 
 
 def sign_matrix(d: int, k: int, rng: Seed = None) -> Floats:
@@ -70,7 +74,7 @@ def fit(X: ArrayLike | sparse.sparray, k: int, *, rng: Seed = None) -> RandomPro
     >>> fit(X, k=50, rng=0).transform(X).shape
     (3, 50)
     """
-    return RandomProjection(sign_matrix(as_features(X).shape[1], k, rng))
+    return RandomProjection(sign_matrix(as_features(X).shape[1], k, rng), column_names(X))
 
 
 def ratio_variance(x: ArrayLike, k: int) -> float:

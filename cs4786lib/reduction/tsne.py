@@ -11,7 +11,7 @@ room on a crowded map. `tsne_fast` computes t-SNE's gradient for thousands of po
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property, partial
 from typing import Literal
 
@@ -19,6 +19,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import rel_entr
 
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import (
     Floats,
     Seed,
@@ -29,7 +30,7 @@ from cs4786lib.numerics.inputs import (
     as_positive,
 )
 from cs4786lib.numerics.probability import softmax
-from cs4786lib.numerics.runs import last
+from cs4786lib.numerics.runs import last, stepwise
 from cs4786lib.numerics.scaling import center
 from cs4786lib.reduction import pca, tsne_fast
 from cs4786lib.reduction.tsne_affinities import (  # noqa: F401 (every step is tsne.NAME)
@@ -50,7 +51,7 @@ EXAGGERATED_STEPS = 200
 MOMENTUM = 0.9
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class TSNE:
     """A map, after some steps of descent.
 
@@ -183,6 +184,7 @@ def start(X: ArrayLike, k: int, init: str | ArrayLike = "pca", rng: Seed = None)
     return 1e-4 * (Y - Y.mean(axis=0))
 
 
+@stepwise
 def steps(
     X: ArrayLike,
     k: int = 2,
@@ -205,25 +207,22 @@ def steps(
     rate = len(X) / (20 if variant == "sne" else 4)
     early = min(EXAGGERATED_STEPS, max_iter // 3)
 
-    def run(Y: Floats) -> Iterator[TSNE]:
-        yield TSNE(Y.copy(), 0, False, cost)
-        for step in range(1, max_iter + 1):
-            if step in (1, early + 1):  # each phase has forces of its own, and starts from rest
-                velocity, gains = np.zeros_like(Y), np.ones_like(Y)
-            pull = exaggeration if step <= early else 1.0
-            G = slope(Y, pull)
-            # A coordinate speeds up while it keeps going downhill, and slows when it overshoots.
-            gains = np.where(G * velocity < 0, gains + 0.2, 0.8 * gains).clip(min=0.01)
-            # The weights change greatly over a distance of 1, so no coordinate moves farther.
-            velocity = (MOMENTUM * velocity - rate / pull * gains * G).clip(-1, 1)
-            Y = Y + velocity
-            Y -= np.ones(len(Y)) @ Y / len(Y)
-            converged = step > early + 50 and np.abs(velocity).max() <= 1e-6 * np.abs(Y).max()
-            yield TSNE(Y.copy(), step, bool(converged), cost)
-            if converged:
-                return
-
-    return run(Y)
+    yield TSNE(Y.copy(), 0, False, cost)
+    for step in range(1, max_iter + 1):
+        if step in (1, early + 1):  # each phase has forces of its own, and starts from rest
+            velocity, gains = np.zeros_like(Y), np.ones_like(Y)
+        pull = exaggeration if step <= early else 1.0
+        G = slope(Y, pull)
+        # A coordinate speeds up while it keeps going downhill, and slows when it overshoots.
+        gains = np.where(G * velocity < 0, gains + 0.2, 0.8 * gains).clip(min=0.01)
+        # The weights change greatly over a distance of 1, so no coordinate moves farther.
+        velocity = (MOMENTUM * velocity - rate / pull * gains * G).clip(-1, 1)
+        Y = Y + velocity
+        Y -= Y.mean(axis=0)
+        converged = step > early + 50 and np.abs(velocity).max() <= 1e-6 * np.abs(Y).max()
+        yield TSNE(Y.copy(), step, bool(converged), cost)
+        if converged:
+            return
 
 
 def fit(

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import squareform
 
 from cs4786lib import datasets
+from cs4786lib.numerics import repulsion_grid
 from cs4786lib.numerics.derivatives import numerical_gradient
 from cs4786lib.numerics.neighbors import nearest
 from cs4786lib.numerics.scores import neighbor_recall
@@ -134,10 +135,10 @@ def test_sparse_affinities_are_the_dense_ones_when_nothing_is_left_out():
 
 @pytest.mark.parametrize(("n", "k"), [(5, 2), (64, 1), (65, 3), (300, 2)])
 @pytest.mark.parametrize("width", [1e-12, 1, 30, 1e4])
-def test_strips_give_the_plain_gradient_and_cost(n, k, width):
+def test_the_split_gives_the_plain_gradient_and_cost(n, k, width):
     P, Y = tsne.sparse_affinities(DIGITS[:n], 3), scattered(n, k, width)
     fast = tsne_fast.gradient(tsne_fast.each_pair_once(P), Y, 4)
-    assert error(fast, tsne.gradient(P.toarray(), Y, 4)) < 1e-3
+    assert error(fast, tsne.gradient(P.toarray(), Y, 4)) < 1e-9
     assert tsne_fast.kl(P, Y) == pytest.approx(tsne.kl(P.toarray(), tsne.student_q(Y)))
 
 
@@ -145,7 +146,7 @@ def test_strips_give_the_plain_gradient_and_cost(n, k, width):
 def test_the_grid_is_within_two_percent(width):
     Y = scattered(1000, width=width)
     W = tsne.student_weights(Y)
-    push, Z = tsne_fast.repulsion_by_grid(Y)
+    push, Z = repulsion_grid.repulsion(Y)
     assert error(push, tsne.spring_gradient(W**2, Y)) < 0.02
     assert error(Z, W.sum()) < 0.002
 

@@ -1,6 +1,7 @@
 """Tables whose columns have names, such as pandas' DataFrame."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 Names: TypeAlias = tuple[Hashable, ...] | None
@@ -30,6 +31,12 @@ def by_name(X: Any, names: Names, name: str = "X") -> Any:
     if twice := [column for column in names if given.count(column) + names.count(column) > 2]:
         raise ValueError(f"Two columns are called {twice[0]!r}. Give each a name of its own.")
     return X[list(names)]
+
+
+def with_names(model: Any, names: Names) -> Any:
+    """Return a model that was fitted on a table's bare numbers, with that table's column names."""
+    keeps_names = "names" in getattr(model, "__dataclass_fields__", ())
+    return replace(model, names=names) if names and keeps_names else model
 
 
 def entry(X: Any, name: str, index: tuple[int, ...]) -> str:

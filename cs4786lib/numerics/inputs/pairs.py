@@ -4,7 +4,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import issymmetric
 from scipy.sparse import csr_array, issparse
 
 from cs4786lib.numerics.inputs.arrays import Floats, as_floats
@@ -27,6 +26,11 @@ def limit_pairs(n: int, method: str, limit: int = MAX_PAIRWISE_POINTS) -> None:
         )
 
 
+def _mirrors(A: Floats) -> bool:
+    """Whether A equals its transpose, which is slow to read whole, and quick in bands."""
+    return all((A[a : a + 64, a:] == A[a:, a : a + 64].T).all() for a in range(0, len(A), 64))
+
+
 def as_symmetric(A: Matrix, name: str, rounding: float) -> Matrix:
     """Return `A` exactly symmetric, unless some Aᵢⱼ and Aⱼᵢ differ by more than `rounding`.
 
@@ -34,7 +38,7 @@ def as_symmetric(A: Matrix, name: str, rounding: float) -> Matrix:
     Traceback (most recent call last):
     ValueError: A must be symmetric, but A[0, 1] is 1 and A[1, 0] is 2. Use (A + A.T) / 2.
     """
-    if isinstance(A, np.ndarray) and issymmetric(A):
+    if isinstance(A, np.ndarray) and _mirrors(A):
         return A
     gaps = abs(A - A.T)
     if (widest := gaps.max()) > rounding:

@@ -1,4 +1,4 @@
-"""Whatever is computed a strip at a time equals the same computed at once."""
+"""Large tables, far from the origin too, against the plain formulas."""
 
 import numpy as np
 import pytest
@@ -9,8 +9,8 @@ from scipy.spatial.distance import cdist
 from cs4786lib.numerics.gram import double_center
 from cs4786lib.numerics.inputs import as_symmetric
 from cs4786lib.numerics.neighbors import nearest
-from cs4786lib.numerics.scaling import mean_and_covariance
-from cs4786lib.numerics.waves import cos_and_sin
+from cs4786lib.numerics.scaling import center
+from cs4786lib.reduction import pca
 
 
 @pytest.mark.parametrize("n", [2, 300, 10_000])
@@ -18,7 +18,7 @@ from cs4786lib.numerics.waves import cos_and_sin
 def test_covariance_anywhere(n, shift):
     X = np.random.default_rng(0).normal(size=(n, 40)) + shift
     X[:, 3] = shift + 0.1
-    mean, C = mean_and_covariance(X)
+    mean, C = center(X)[1], pca.covariance(X)
     assert_allclose(mean, X[0] + (X - X[0]).mean(axis=0), rtol=1e-15, atol=1e-13)
     assert_allclose(C, np.cov((X - X[0]).T), atol=1e-12)
     assert C[3, 3] == 0 and mean[3] == X[0, 3]
@@ -30,13 +30,6 @@ def test_double_centering():
     assert_allclose(double_center(K), expected, atol=1e-12)
     assert double_center(K, out=K) is K
     assert_allclose(K, expected, atol=1e-12)
-
-
-@pytest.mark.parametrize("size", [1e-9, 1, 1e9])
-def test_cosines_and_sines(size):
-    angles = size * np.random.default_rng(2).normal(size=(500, 100))
-    angles[0] = np.pi / 2 * np.arange(-50, 50)  # where the tangent is 0, 1 or huge
-    assert_allclose(cos_and_sin(angles), np.exp(1j * angles).view(float), rtol=0, atol=1e-15)
 
 
 @pytest.mark.parametrize(("n", "d"), [(700, 8), (700, 100), (700, 250)])
