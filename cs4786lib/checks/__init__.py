@@ -17,6 +17,7 @@ The same cell gives the same verdict in the student's kernel and in the grader.
 from cs4786lib.checks.compare import (
     close,
     close_up_to_sign,
+    coins,
     frequencies,
     parts,
     raises,
@@ -29,6 +30,7 @@ from cs4786lib.checks.running import test
 __all__ = [
     "close",
     "close_up_to_sign",
+    "coins",
     "frequencies",
     "parts",
     "raises",

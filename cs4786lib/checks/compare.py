@@ -2,9 +2,14 @@
 
 Each takes a `hint`, the likeliest cause of failure. Most also take `mistakes`, a dict from a
 sharper hint to the value that a known mistake would produce.
+
+A result is judged by its values, whatever holds them. Once one has come in single precision, the
+rest of that test allows for single precision's error.
 """
 
-from collections.abc import Callable, Mapping
+import contextlib
+from collections.abc import Callable, Iterator, Mapping
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -13,6 +18,38 @@ from numpy.typing import ArrayLike
 from cs4786lib.checks.failure import Crash, Failure, exception_class, labeled, show
 
 Mistakes = Mapping[str, Any] | None
+
+SINGLE_ERROR = 1e-5
+"""How far a result in single precision may miss, as a share of the largest expected entry."""
+
+_single = ContextVar("single", default=False)
+
+
+@contextlib.contextmanager
+def one_test() -> Iterator[None]:
+    """Start at double precision, and keep what this test's results change to this test."""
+    token = _single.set(False)
+    try:
+        yield
+    finally:
+        _single.reset(token)
+
+
+def _is_single(array: np.ndarray) -> bool:
+    """Whether real `array` is float32, or was before `float` or `tolist` made it double."""
+    if array.dtype != float:
+        return array.dtype == np.float32
+    values = array[np.abs(array) < 1e30]
+    # Whole numbers, halves and quarters fit a float32 too, but are no sign of rounding.
+    return bool((values == values.astype(np.float32)).all() and (values * 1024 % 1).any())
+
+
+def _allowance(expected: np.ndarray, atol: float) -> float:
+    """`atol`, widened for single precision. Zeros that must be exact remain so."""
+    if not _single.get():
+        return atol
+    scale = np.abs(expected[np.isfinite(expected)]).max(initial=0) or float(atol > 0)
+    return atol + SINGLE_ERROR * scale
 
 
 def that(condition: object, hint: str, *, expected: Any = None, got: Any = None) -> None:
@@ -31,6 +68,9 @@ def _numbers(got: Any) -> np.ndarray:
     except ValueError:  # ragged
         array = np.asarray(None)
     that(array.dtype.kind in "biufc", "Return numbers, in the shape that the task gives.", got=got)
+    that(array.dtype != np.float16, "float16 keeps only three digits. Use ordinary floats.")
+    if _is_single(array.real):
+        _single.set(True)
     if array.dtype.kind == "c":
         hint = "Your result is complex. For a symmetric matrix, use eigh in place of eig."
         that(np.allclose(array.imag, 0), hint, got=got)
@@ -50,8 +90,9 @@ def shape(got: Any, expected: tuple[int, ...], hint: str = "") -> np.ndarray:
 
 
 def parts(got: Any, *names: str) -> tuple:
-    """Require a tuple with one entry for each of `names`, and return it."""
-    right = isinstance(got, tuple | list) and len(got) == len(names)
+    """Require a tuple, list or array with one entry for each of `names`, and return a tuple."""
+    ordered = isinstance(got, tuple | list) or (isinstance(got, np.ndarray) and got.ndim > 0)
+    right = ordered and len(got) == len(names)
     that(right, f"Return {len(names)} values: {', '.join(names)}.", got=got)
     return tuple(got)
 
@@ -76,6 +117,8 @@ def _compare(
         shape(result, wanted.shape, hint)
         if np.isfinite(wanted).all() and not np.isfinite(result).all():
             hint = f"Your result holds NaN or infinity. {hint}"
+        if _single.get():
+            hint += " Your result is in float32, which may be too coarse here: use ordinary floats."
     raise Failure(named or hint, labeled(expected=show(wanted) + note, got=show(result)))
 
 
@@ -89,7 +132,11 @@ def close(
     atol: float = 1e-8,
 ) -> None:
     """Require the same shape and, entry by entry, |got − expected| ≤ atol + rtol·|expected|."""
-    _compare(got, expected, hint, mistakes, lambda a, b: np.allclose(a, b, rtol, atol, True))
+
+    def alike(a: np.ndarray, b: np.ndarray) -> Any:
+        return np.allclose(a, b, rtol, _allowance(b, atol), equal_nan=True)
+
+    _compare(got, expected, hint, mistakes, alike)
 
 
 def close_up_to_sign(
@@ -104,7 +151,7 @@ def close_up_to_sign(
     """Like `close`, but a vector, or any column of a matrix, may be negated."""
 
     def alike(a: np.ndarray, b: np.ndarray) -> Any:
-        return np.allclose(np.where((a * b).sum(axis=0) < 0, -a, a), b, rtol, atol)
+        return np.allclose(np.where((a * b).sum(axis=0) < 0, -a, a), b, rtol, _allowance(b, atol))
 
     _compare(got, expected, hint, mistakes, alike, "\n(signs may be flipped)")
 
@@ -122,6 +169,7 @@ def frequencies(draws: Any, expected: ArrayLike, hint: str, *, mistakes: Mistake
     """Require independent `draws` from 0, 1, … to occur with the `expected` probabilities.
 
     Each frequency may miss by five standard errors; an impossible outcome may not occur at all.
+    The miss is measured by the likelihood ratio, which stays fair to rare outcomes.
     """
     values = _numbers(draws).ravel()
     outcomes = np.arange(np.size(expected))
@@ -129,11 +177,34 @@ def frequencies(draws: Any, expected: ArrayLike, hint: str, *, mistakes: Mistake
     that(possible, f"One of your draws is not a possible outcome. {hint}", got=values)
 
     def alike(seen: np.ndarray, p: np.ndarray) -> Any:
-        allowed = 5 * np.sqrt((p * (1 - p)).clip(0) / len(values)) + (p > 0) / len(values)
-        return (np.abs(seen - p) <= allowed).all()
+        shares, chances = np.array([seen, 1 - seen]), np.array([p, 1 - p]).clip(0)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            divergence = np.where(shares > 0, shares * np.log(shares / chances), 0).sum(axis=0)
+        return (2 * len(values) * divergence <= 5**2).all()
 
     seen = (values[:, None] == outcomes).mean(axis=0)
     _compare(seen, expected, hint, mistakes, alike, "\n(how often each outcome should occur)")
+
+
+def coins(toss: Callable[[np.random.Generator], Any], chances: ArrayLike, hint: str) -> None:
+    """Require `toss(rng)` to give a few independent coins that show 1 with these `chances`.
+
+    It is called many times, and every joint outcome is counted: one long draw cannot tell
+    independent coins from a fixed number of heads in a random order. All chance must come from
+    `rng`.
+    """
+    p = np.asarray(chances, dtype=float)
+
+    def tosses(count: int) -> np.ndarray:
+        rng = np.random.default_rng(0)
+        return np.array([shape(toss(rng), p.shape).ravel() for _ in range(count)])
+
+    seen, advice = tosses(240), "Take all your randomness from the rng that you are given."
+    that(np.array_equal(tosses(20), seen[:20]), advice)
+    that((seen != seen[0]).any(), f"{hint} {advice}")
+    places = 2 ** np.arange(p.size)
+    outcomes = np.arange(2**p.size)[:, None] & places > 0
+    frequencies(seen @ places, np.where(outcomes, p.ravel(), 1 - p.ravel()).prod(axis=1), hint)
 
 
 def raises(kind: type[Exception], call: Callable[[], Any], hint: str) -> None:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Iterator
 from types import FunctionType
 from typing import Any
 
-from cs4786lib.checks import borrowing, failure, quiet
+from cs4786lib.checks import borrowing, compare, failure, quiet
 from cs4786lib.checks.failure import Crash, Failure, NotAnswered, labeled, show
 from cs4786lib.checks.plain import fingerprint, plain
 
@@ -108,7 +108,7 @@ def test(
     objection = functools.partial(borrowing.objection, without=without, library=library)
     names = inspect.signature(body).parameters
     try:
-        with quiet.capped(notebook), _time_limit():
+        with quiet.capped(notebook), _time_limit(), compare.one_test():
             _unshadowed(body)(*(_guard(name, notebook, objection, calls) for name in names))
     except Exception as error:
         problem = as_failure(error)
