@@ -18,6 +18,14 @@ from cs4786lib.display.stage import Stage
 
 HERE = Path(__file__).parent
 UNANSWERED = "This figure uses your code. Answer the task above, then run this cell again."
+UNDEFINED = "This figure needs `{}`. Run the cell that defines it, then run this cell again."
+
+
+def _awaited(error: Exception | None) -> str:
+    """What the reader must do first, if `error` says only that some code is not there yet."""
+    if isinstance(error, NameError) and not isinstance(error, UnboundLocalError):
+        return UNDEFINED.format(error.name)
+    return UNANSWERED if isinstance(error, NotImplementedError) else ""
 
 
 class Screen(anywidget.AnyWidget):
@@ -91,7 +99,7 @@ class Explorer(widgets.VBox):
                 caption = self.stage.render(lambda ax: self.draw(ax, *self.data, **self.settings()))
             except Exception as error:  # shown in place; the next setting may well be fine
                 self.error = error
-                screen.problem = f"{type(error).__name__}: {error}"
+                screen.problem = _awaited(error) or f"{type(error).__name__}: {error}"
                 return
             self.error, screen.problem = None, ""
             screen.caption = "" if caption is None else str(caption)
@@ -157,8 +165,8 @@ def explore(
     def show(draw: Callable) -> Explorer:
         stage = Stage(columns, rows, figsize or theme.figure_size(columns, rows), widths)
         explorer = Explorer(draw, data, controls, stage)
-        if isinstance(explorer.error, NotImplementedError):
-            print(UNANSWERED)
+        if line := _awaited(explorer.error):
+            print(line)
         else:
             display(explorer)
         return explorer

@@ -88,6 +88,14 @@ def test_an_unanswered_task_says_so_in_a_line(capsys):
     assert capsys.readouterr().out.startswith("This figure uses your code.")
 
 
+def test_a_cell_that_was_not_run_is_named_in_a_line(capsys):
+    @explore()
+    def figure(ax):
+        return answer()  # noqa: F821
+
+    assert capsys.readouterr().out.startswith("This figure needs `answer`.")
+
+
 @pytest.mark.parametrize(
     ("draw", "complaint"),
     [
