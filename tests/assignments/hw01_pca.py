@@ -83,5 +83,10 @@ def fill_in(x, mean, W):
     y = np.linalg.pinv(W * ~gone[:, None]) @ np.nan_to_num(x - mean)
     result[gone] = mean[gone] + W[gone] @ y
     return result
-"""
+""",
+    """
+def top_directions(C, k):
+    values, vectors = np.linalg.eigh(C.astype(np.float32))
+    return values[::-1][:k], vectors[:, ::-1][:, :k]
+""",
 ]

@@ -43,6 +43,18 @@ WRONG = [
     Wrong("worst_distortion", "before > 0", 'pdist(X, "hamming") == 1', "share a coordinate"),
     Wrong("sparse_variance", "(s - 3)", "0", "only an upper bound"),
     Wrong("sparse_variance", ") / k", ") * 2 / k", "twice"),
+    Wrong(
+        "project",
+        "rng.choice([-1, 1], size=(X.shape[1], k))",
+        "rng.permutation(np.resize([-1, 1], X.shape[1] * k)).reshape(-1, k)",
+        "says anything about the others",
+    ),
+    Wrong(
+        "sparse_matrix",
+        "rng.choice([-1, 0, 1], size=(d, k), p=chances)",
+        "(rng.permutation(d * k) < d * k / s).reshape(d, k) * rng.choice([-1, 1], (d, k))",
+        "number of zeros",
+    ),
 ]
 
 RIGHT = [
@@ -90,5 +102,22 @@ def search(X, W, Y, query, m, shortlist):
     y = W.T @ query
     rows = heapq.nsmallest(shortlist, range(len(X)), key=lambda i: sum((Y[i] - y) ** 2))
     return sorted(rows, key=lambda i: sum((X[i] - query) ** 2))[:m]
-"""
+""",
+    """
+def project(X, k, rng):
+    W = np.array([[1 if rng.random() < 0.5 else -1 for _ in range(k)] for _ in X.T]) / k**0.5
+    return W.astype(np.float32), (X @ W).astype(np.float32)
+
+def sparse_matrix(d, k, s, rng):
+    W = np.zeros(d * k)
+    places = rng.choice(d * k, rng.binomial(d * k, 1 / s), replace=False)
+    W[places] = np.sign(rng.normal(size=len(places))) * np.sqrt(s / k)
+    return W.reshape(d, k)
+
+def flatten(X, signs):
+    H = np.ones((1, 1))
+    while len(H) < len(signs):
+        H = np.block([[H, H], [H, -H]]) / np.sqrt(2)
+    return X @ np.diag(signs) @ H.T
+""",
 ]

@@ -80,5 +80,11 @@ def nystrom(X, landmarks, kernel):
 def novelty(own, K_new, K, Y_new):
     w = np.full(len(K), 1 / len(K))
     return [a - 2 * row @ w + w @ K @ w - y @ y for a, row, y in zip(own, K_new, Y_new)]
-"""
+""",
+    """
+def random_features(X, m, sigma, rng):
+    d = X.shape[1]
+    angles = X @ rng.multivariate_normal(np.zeros(d), np.eye(d) / sigma**2, m).T
+    return np.stack([np.sin(angles), np.cos(angles)], axis=2).reshape(len(X), -1) / m**0.5
+""",
 ]

@@ -1,4 +1,5 @@
 from tests.answers import Wrong
+from tests.assignments.nudging import Nudging
 
 PULLS = "strengths[:, :, None] * directions(Y)"
 STEP = "Y = Y - eta * gradient(Y)"
@@ -45,6 +46,12 @@ WRONG = [
     Wrong("align", TARGET, "(target - mean).T @ centered", "wrong way"),
     Wrong("align", "U @ Vt", "U @ Vt.T", "already Vᵀ"),
     Wrong("align", "Y - Y.mean(axis=0)", "Y", "Center both"),
+    Nudging(
+        "sammon",
+        "2 / Z * (ratio[:, :, None] * directions(Y)).sum(axis=1)",
+        "nudged(lambda Y: ((map_distances(Y) - D)[D > 0] ** 2 / D[D > 0]).sum() / 2 / Z, Y)",
+        "not by nudging",
+    ),
 ]
 
 RIGHT = [
@@ -102,5 +109,12 @@ def align(Y, target):
     A, B = Y - Y.mean(0), target - target.mean(0)
     V, _, Ut = np.linalg.svd(B.T @ A)
     return [V @ Ut @ a + target.mean(0) for a in A]
-"""
+""",
+    """
+def place(Y, d, starts):
+    from scipy.optimize import minimize
+    def J(z):
+        return sum((np.linalg.norm(z - y) - road) ** 2 for y, road in zip(Y, d)) / 2
+    return min((minimize(J, z) for z in starts), key=lambda end: end.fun).x
+""",
 ]

@@ -1,4 +1,5 @@
 from tests.answers import Wrong
+from tests.assignments.nudging import Nudging
 
 PICKS = "neighbor_probabilities"
 BY_ROWS = "(W / W.sum(axis=0) + W / W.sum(axis=1, keepdims=True)) / (2 * len(Y))"
@@ -50,6 +51,20 @@ WRONG = [
     Wrong("trustworthiness", "np.maximum(0, ", "np.add(0, ", "no charge is negative"),
     Wrong("trustworthiness", "1 : m + 1", ":m", "its own nearest"),
     Wrong("trustworthiness", "3 * m - 1", "2 * m - 2", "factor in front"),
+    Nudging(
+        "any_tail",
+        "    used = P > 0\n",
+        """\
+    used = P > 0
+    if np.isfinite(alpha):
+        def J(Y):
+            logs = -alpha * np.log1p(squared_distances(Y)[~np.eye(len(Y), dtype=bool)] / alpha)
+            p = P[~np.eye(len(Y), dtype=bool)]
+            return p @ (np.log(p + (p == 0)) - logs) + np.logaddexp.reduce(logs)
+        return J(Y), nudged(J, Y)
+""",
+        "not nudging",
+    ),
 ]
 
 RIGHT = [

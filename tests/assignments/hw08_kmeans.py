@@ -49,6 +49,12 @@ WRONG = [
     Wrong("gap", "return gaps, s, k", "return gaps, s, k - 1", "one short"),
     Wrong("move_centers", "(labels == j).any()", "X[labels == j].any()", "is not empty"),
     Wrong("medians", "np.unique(labels)", "np.unique(labels[X.any(axis=1)])", "is not empty"),
+    Wrong(
+        "gap",
+        "rng.uniform(X.min(axis=0), X.max(axis=0), X.shape)",
+        "rng.permuted(np.linspace(X.min(axis=0), X.max(axis=0), len(X)), axis=0)",
+        "space them evenly",
+    ),
 ]
 
 RIGHT = [

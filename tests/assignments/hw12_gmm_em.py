@@ -52,6 +52,18 @@ WRONG = [
     Wrong("forecast", " + (centers - mean) ** 2", "", "spread between"),
     Wrong("forecast", "c - b**2 / a", "c", "two formulas"),
     Wrong("forecast", " - scores.max()", "", "Work with logarithms"),
+    Wrong(
+        "sample_mixture",
+        "rng.choice(len(weights), size=n, p=weights)",
+        "rng.permutation(np.searchsorted(weights.cumsum(), (np.arange(n) + rng.random()) / n))",
+        "left to chance",
+    ),
+    Wrong(
+        "sample_mixture",
+        "rng.standard_normal(",
+        "rng.uniform(-(3**0.5), 3**0.5, ",
+        "must be Gaussian",
+    ),
 ]
 
 RIGHT = [

@@ -58,6 +58,12 @@ WRONG = [
         "surprises", "others = others / others.sum(axis=1, keepdims=True)", "", "normalize again"
     ),
     Wrong("surprises", "axis=1))", "axis=1) + 1e-12)", "small constant"),
+    Wrong(
+        "sample_paths",
+        "rng.random((n, 1))",
+        "((rng.permutation(n) + rng.random(n)) / n)[:, None]",
+        "each path independently",
+    ),
 ]
 
 RIGHT = [

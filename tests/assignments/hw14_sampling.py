@@ -66,6 +66,12 @@ WRONG = [
     Wrong("family_tree", "parents[t, places]", "parents[t]", "one generation only"),
     Wrong("family_tree", "lines[::-1]", "lines", "backward in time"),
     Wrong("family_tree", "set(places)", "set(lines[-1])", "not different values"),
+    Wrong(
+        "accept",
+        "rng.random(len(log_p))",
+        "(rng.permutation(len(log_p)) + rng.random()) / len(log_p)",
+        "left to chance",
+    ),
 ]
 
 RIGHT = [
@@ -127,5 +133,12 @@ def family_tree(particles, parents):
         for t in range(T - 1, 0, -1):
             places[t - 1, i] = parents[t][places[t, i]]
     return [particles[t][places[t]] for t in range(T)], [np.unique(p).size for p in places]
-"""
+""",
+    """
+def accept(log_p, log_q, log_bound, rng):
+    chances = np.exp(log_p - (log_q + log_bound))
+    if (chances > 1 + 1e-9).any():
+        raise ValueError
+    return rng.binomial(1, chances)
+""",
 ]

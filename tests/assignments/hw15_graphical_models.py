@@ -68,6 +68,16 @@ WRONG = [
     Wrong("gibbs", "for j in free:", "for j in sorted(free):", "in which they are listed"),
     Wrong("gibbs", DRAW, "np.random.choice(len(p), p=p)", "all your randomness"),
     Wrong("gibbs", "start.copy()", "start", "changed one of its"),
+    Wrong(
+        "eliminate",
+        "    for v in order:\n",
+        """\
+    left = sorted({v for f in factors for v in f[0]} - set(order))
+    return left, np.einsum(*[part for f in factors for part in f[::-1]], left)
+    for v in order:
+""",
+        "function that you are given",
+    ),
 ]
 
 RIGHT = [
@@ -163,5 +173,15 @@ def gibbs(conditional, start, free, sweeps, rng):
             x[j] = int(np.searchsorted(np.cumsum(conditional(x, j)), rng.random(), "right"))
         cases[t] = x
     return cases
-"""
+""",
+    """
+def eliminate(factors, order, multiply, sum_out):
+    def product(factors):
+        return multiply(factors[0], product(factors[1:])) if factors else ([], np.array(1.0))
+    if not order:
+        return product(factors)
+    summed = sum_out(product([f for f in factors if order[0] in f[0]]), order[0])
+    rest = [f for f in factors if order[0] not in f[0]]
+    return eliminate([summed, *rest], order[1:], multiply, sum_out)
+""",
 ]

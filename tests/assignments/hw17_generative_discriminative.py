@@ -1,4 +1,5 @@
 from tests.answers import Wrong
+from tests.assignments.nudging import Nudging
 
 CUT = "np.linalg.inv(Sigma[np.ix_(known, known)])"
 
@@ -50,6 +51,16 @@ WRONG = [
     Wrong("temperature", "range(60)", "range(17)", "stop too soon"),
     Wrong("temperature", "return 1 / beta", "return beta", "That is β"),
     Wrong("temperature", "1 / 0.01", "1", "below 1"),
+    Nudging(
+        "softmax_loss",
+        "    return J, X.T @ misses + penalty * W, misses.sum(axis=0)",
+        """\
+    def loss(W, b):
+        S = X @ W + b
+        return np.sum(np.logaddexp.reduce(S, axis=1) - S[T == 1]) + penalty * np.sum(W**2) / 2
+    return J, nudged(lambda W: loss(W, b), W), nudged(lambda b: loss(W, b), b)""",
+        "not by nudging",
+    ),
 ]
 
 RIGHT = [

@@ -1,4 +1,5 @@
 from tests.answers import Wrong
+from tests.assignments.nudging import Nudging
 
 HIDDEN = "np.tanh(values[-1] @ W.T + b)"
 LOG_P = "shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))"
@@ -35,6 +36,29 @@ WRONG = [
     Wrong("fool", " - W2[true]", "", "wanted score alone"),
     Wrong("fool", "np.sign(gradient)", "gradient", "only the sign"),
     Wrong("fool", "np.sign(gradient)", "np.where(gradient > 0, 1, -1)", "exactly 0"),
+    Wrong(
+        "sgd_epoch",
+        "rng.permutation(n)",
+        "np.roll(np.arange(n), rng.integers(n))",
+        "equally likely",
+    ),
+    Nudging(
+        "autoencoder_gradients",
+        "    at_output = miss / len(X)\n",
+        """\
+    def J(U=U, V=V, b=b, c=c):
+        return np.sum((np.tanh(np.tanh(X @ U.T + b) @ V.T @ V + c) @ U - X) ** 2) / 2 / len(X)
+    parts = dict(U=U, V=V, b=b, c=c)
+    return J(), *(nudged(lambda x: J(**{name: x}), parts[name]) for name in parts)
+""",
+        "not by nudging",
+    ),
+    Nudging(
+        "fool",
+        "((W2[wanted] - W2[true]) * (1 - hidden**2)) @ W1",
+        "nudged(lambda x: np.diff((W2 @ np.tanh(W1 @ x + b1) + _)[[true, wanted]])[0], x)",
+        "not by nudging",
+    ),
 ]
 
 RIGHT = [
@@ -87,5 +111,14 @@ def fool(layers, x, true, wanted, epsilon):
     J = layers[1][0] @ np.diag(np.cosh(layers[0][0] @ x + layers[0][1]) ** -2) @ layers[0][0]
     g = J[wanted] - J[true]
     return g, [min(1, max(0, pixel + epsilon * np.sign(slope))) for pixel, slope in zip(x, g)]
-"""
+""",
+    """
+def sgd_epoch(gradient, theta, velocity, n, size, rate, momentum, rng):
+    left = list(range(n))
+    while left:
+        rows = [left.pop(rng.integers(len(left))) for _ in range(min(size, len(left)))]
+        velocity = momentum * velocity - rate * gradient(theta, rows)
+        theta = theta + velocity
+    return np.array([theta, velocity])
+""",
 ]

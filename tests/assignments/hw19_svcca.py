@@ -30,6 +30,12 @@ WRONG = [
     Wrong("stitch", "mean_b - W @ mean_a", "mean_b", "undo A's mean"),
     Wrong("stitch", "[:r].T", ".T", "only the top r"),
     Wrong("stitch", "svd(A - mean_a,", "svd(A,", "centered A"),
+    Wrong(
+        "shuffle_test",
+        "rng.permutation(B)",
+        "np.vstack([rng.permutation(half) for half in np.array_split(B, 2)])",
+        "equally likely",
+    ),
 ]
 
 RIGHT = [

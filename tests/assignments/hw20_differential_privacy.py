@@ -46,6 +46,16 @@ WRONG = [
     Wrong("audit", "possible = P > 0", "possible = P > 1e-12", "Tiny probabilities"),
     Wrong("audit", "max(one_way, other_way)", "one_way", "both directions"),
     Wrong("audit", ", 0).sum()", ", 0).max()", "S is a set"),
+    Wrong(
+        "private_poll",
+        "rng.random(len(bits)) < q",
+        "rng.permutation(len(bits)) < round(q * len(bits))",
+        "fixed number of flips",
+    ),
+    Wrong("private_poll", "rng.random", "np.random.random", "from the rng"),
+    Wrong(
+        "private_step", "rng.normal(0, sigma, len(theta))", "rng.normal(0, sigma)", "independently"
+    ),
 ]
 
 RIGHT = [
@@ -102,5 +112,17 @@ def least_delta(P, Q, epsilon):
     factor = np.exp(epsilon)
     return max(a[a > factor * b].sum() - factor * b[a > factor * b].sum()
                for a, b in [(P, Q), (Q, P)])
-"""
+""",
+    """
+def private_poll(bits, epsilon, rng):
+    q, reports = expit(-epsilon), bits.astype(bool)
+    liars = rng.choice(len(bits), rng.binomial(len(bits), q), replace=False)
+    reports[liars] = ~reports[liars]
+    return reports, (reports.mean() - q) / (1 - 2 * q)
+
+def private_step(theta, X, y, clip, sigma, rate, rng):
+    G = np.diag(expit(X @ theta) - y) @ X
+    G = np.diag(1 / np.maximum(1, np.linalg.norm(G, axis=1) / clip)) @ G
+    return theta - rate * rng.multivariate_normal(G.mean(axis=0), sigma**2 * np.eye(len(theta)))
+""",
 ]

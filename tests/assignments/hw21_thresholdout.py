@@ -41,6 +41,8 @@ WRONG = [
     Wrong("ladder_tolerance", "K + 1", "K", "K + 1 values"),
     Wrong("ladder_tolerance", "range(m)", "range(m + 1)", "m − 1 scores"),
     Wrong("ladder_tolerance", LOGS, "math.log(2 * histories / beta)", "OverflowError"),
+    Wrong("laplace_guard", "return answers", "return answers.clip(0, 1)", "do not clip"),
+    Wrong("gaussian_guard", "rng.normal", "np.random.normal", "from the rng"),
 ]
 
 RIGHT = [
@@ -91,5 +93,10 @@ def ladder(losses, step):
 def ladder_tolerance(n, m, K, beta):
     log_N = math.lgamma(m + K + 1) - math.lgamma(K + 2) - math.lgamma(m)
     return ((log_N + np.log(2) - np.log(beta)) / n / 2) ** 0.5
-"""
+""",
+    """
+def gaussian_guard(train, holdout, threshold, sigma, rng):
+    u, v = rng.multivariate_normal([0, 0], sigma**2 * np.eye(2), len(train)).T
+    return np.where(abs(holdout - train) - u > threshold, holdout + v, train).astype(np.float32)
+""",
 ]

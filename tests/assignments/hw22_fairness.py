@@ -101,5 +101,12 @@ def reweigh(y, group):
 
 def tpr_bounds(y, o):
     return [o[np.where(np.isnan(y), guess, y) == 1].mean() for guess in (1 - o, o)]
-"""
+""",
+    """
+def gaps(counts):
+    by_truth = ratio(counts, counts.sum(axis=2, keepdims=True))
+    by_outcome = ratio(counts, counts.sum(axis=1, keepdims=True))
+    selected = counts[:, :, 1].sum(axis=1) / counts.sum(axis=(1, 2))
+    return np.array([np.ptp(rates, axis=0).max() for rates in (selected, by_truth, by_outcome)])
+""",
 ]

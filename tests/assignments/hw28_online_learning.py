@@ -95,5 +95,17 @@ def best_switching(losses, switches):
             new.append(min(ending))
         best = new
     return best[T]
-"""
+""",
+    """
+def best_switching(losses, switches):
+    from functools import cache
+    experts = range(losses.shape[1])
+    @cache
+    def least(t, i, left):
+        if t == len(losses):
+            return 0
+        moves = (j for j in experts if j == i or left)
+        return losses[t, i] + min(least(t + 1, j, left - (j != i)) for j in moves)
+    return min(least(0, i, switches) for i in experts)
+""",
 ]
