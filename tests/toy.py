@@ -8,6 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from cs4786lib.course import release
 
 HIDDEN_INPUT = "271828"
+KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 
 
 def cell(name, source, *, points=None, answer=False):
@@ -47,8 +48,7 @@ def master():
         visible("double", "checks.close(double(2), 4, 'Twice.')", 3),
         hidden("double", "checks.close(double(5), 10, 'Not the square.')", 4),
     ]
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    return new_notebook(cells=cells, metadata={"kernelspec": kernel})
+    return new_notebook(cells=cells, metadata=KERNEL)
 
 
 def save(notebook, path):
@@ -59,7 +59,8 @@ def save(notebook, path):
 
 def make_course(root):
     """A course that holds the toy assignment alone. Returns the master's path."""
-    save(new_notebook(cells=[new_markdown_cell("# Welcome")]), root / "lectures/00_welcome.ipynb")
+    welcome = new_notebook(cells=[new_markdown_cell("# Welcome")], metadata=KERNEL)
+    save(welcome, root / "lectures/00_welcome.ipynb")
     path = save(master(), root / "solutions/hw00_toy/hw00_toy.ipynb")
     (root / "assignments/hw00_toy").mkdir(parents=True)
     (root / "assignments/hw00_toy/hw00_toy.ipynb").write_bytes(release.generate(path))

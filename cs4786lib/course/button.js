@@ -1,4 +1,12 @@
-// The score button, and the table that it fills.
+// The score button. Each tab's button sends that tab's cells, and shows only its own answer.
+
+const NO_NOTEBOOK =
+  "This editor does not let the button read the notebook. Save it, and score it in a terminal: " +
+  "python run.py check NOTEBOOK";
+const NO_KERNEL = "The kernel was restarted or stopped. Run this cell again to use the button.";
+const OFFLINE = "Jupyter is not answering. If you stopped it, start it again and reload this page.";
+const STALE = "You have changed the notebook since this score. Press the button again.";
+const GONE = ["restarting", "autorestarting", "terminating", "dead"];
 
 function add(parent, tag, text = "", className = "") {
   return Object.assign(parent.appendChild(document.createElement(tag)), {
@@ -7,7 +15,11 @@ function add(parent, tag, text = "", className = "") {
   });
 }
 
-function showReport(parent, { tasks, summary }) {
+function addProse(parent, text) {
+  text.split("`").forEach((part, index) => add(parent, index % 2 ? "code" : "span", part));
+}
+
+function showReport(parent, { tasks, summary, notes }) {
   const table = add(parent, "table");
   const head = add(table, "tr");
   for (const title of ["Task", "Points", "Hint"]) add(head, "th", title);
@@ -15,34 +27,107 @@ function showReport(parent, { tasks, summary }) {
     const row = add(table, "tr");
     add(row, "td", `${hint ? "✗" : "✓"} ${name}`, hint ? "cs4786-failed" : "cs4786-passed");
     add(row, "td", `${score} / ${max_score}`);
-    const cell = add(row, "td");
-    hint.split("`").forEach((part, index) => add(cell, index % 2 ? "code" : "span", part));
+    addProse(add(row, "td"), hint);
   }
   add(parent, "p", summary, "cs4786-total");
+  for (const note of notes) addProse(add(parent, "p", "", "cs4786-note"), note);
+}
+
+// All that scoring reads. Pictures would make the message too large to send.
+function withoutPictures({ cells, metadata }) {
+  const brief = ({ attachments, outputs, ...cell }) => ({
+    ...cell,
+    outputs: outputs?.map(({ output_type, ename }) => ({ output_type, ename })),
+  });
+  return { cells: cells.map(brief), metadata: { ...metadata, widgets: undefined } };
+}
+
+function textOf(context) {
+  const { cells } = context.model.sharedModel;
+  const written = cells.filter((cell) => cell.getSource().trim());
+  return JSON.stringify(written.map((cell) => [cell.cell_type, cell.getSource()]));
+}
+
+function download(notebook, name) {
+  const file = new Blob([JSON.stringify(notebook, null, 1)], { type: "application/x-ipynb+json" });
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 function render({ model, el }) {
   el.classList.add("cs4786-score");
   const button = add(el, "button", "Score my notebook", "jupyter-button mod-primary");
+  const status = add(el, "p", "", "cs4786-status");
   const result = add(el, "div");
-  result.setAttribute("role", "status");
+  for (const part of [status, result]) part.setAttribute("role", "status");
 
-  button.addEventListener("click", () => model.send("score"));
-  model.on("msg:custom", () => {
-    // A widget cannot reach Jupyter's commands, but it can press their keys.
-    const modifier = /Mac/.test(navigator.platform) ? "metaKey" : "ctrlKey";
-    const keys = { key: "s", code: "KeyS", keyCode: 83, [modifier]: true };
-    el.dispatchEvent(new KeyboardEvent("keydown", { ...keys, bubbles: true, cancelable: true }));
-  });
+  let context, kernel; // of the notebook that holds the button, once it is on the page
+  let asked, scored; // the notebook that is being scored, and the one whose score is shown
+  let gone = false;
+  const connections = [];
 
   function update() {
-    button.disabled = model.get("busy");
-    result.replaceChildren();
-    if (model.get("report").tasks) showReport(result, model.get("report"));
-    add(result, "p", model.get("note"));
+    const session = context.sessionContext.session;
+    gone ||= session?.kernel?.id !== kernel || GONE.includes(session.kernel.status);
+    const offline = session?.kernel?.connectionStatus !== "connected";
+    if (gone || offline) asked = undefined;
+    const stale = Boolean(scored) && scored.text !== textOf(context);
+    const waiting = "Scoring… If a cell is running, this may wait for it.";
+    const words = [gone ? NO_KERNEL : offline && OFFLINE, asked ? waiting : stale && STALE];
+    const text = words.filter(Boolean).join(" ");
+    if (status.textContent !== text) status.textContent = text;
+    button.disabled = gone;
+    result.classList.toggle("cs4786-stale", stale || Boolean(asked));
   }
-  for (const trait of ["report", "note", "busy"]) model.on(`change:${trait}`, update);
-  update();
+
+  function connect() {
+    if (context) return;
+    context = window.cs4786?.documentAround(el)?.context;
+    if (!context) return;
+    const { sessionContext: session } = context;
+    kernel = session.session?.kernel?.id;
+    const { statusChanged, kernelChanged, connectionStatusChanged } = session;
+    connections.push(statusChanged, kernelChanged, connectionStatusChanged);
+    connections.push(context.model.contentChanged);
+    for (const signal of connections) signal.connect(update);
+  }
+  const appearing = new ResizeObserver(connect);
+  appearing.observe(el);
+
+  button.addEventListener("click", () => {
+    connect();
+    if (!context) return void (status.textContent = NO_NOTEBOOK);
+    const text = textOf(context);
+    if (asked?.text !== text) {
+      const name = context.localPath.split("/").pop();
+      asked = { id: Math.random(), text, name, notebook: context.model.toJSON() };
+      model.send({ id: asked.id, notebook: withoutPictures(asked.notebook) });
+      // Jupyter itself reports a failure, or asks if another tab has saved since.
+      if (context.model.dirty) context.save().catch(() => {});
+    }
+    update();
+  });
+
+  model.on("msg:custom", ({ id, report, problem }) => {
+    if (id !== asked?.id) return;
+    const { notebook, name } = asked;
+    [scored, asked] = [asked, undefined];
+    result.replaceChildren();
+    if (report) showReport(result, report);
+    else add(result, "p", problem, "cs4786-failed");
+    const time = new Date().toLocaleTimeString();
+    const last = add(result, "p", `Scored ${name} at ${time}. `);
+    const offer = add(last, "button", "Download what was scored", "jupyter-button");
+    offer.addEventListener("click", () => download(notebook, name));
+    last.hidden = !report;
+    update();
+  });
+
+  return () => {
+    appearing.disconnect();
+    for (const signal of connections) signal.disconnect(update);
+  };
 }
 
 export default { render };

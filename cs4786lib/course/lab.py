@@ -8,6 +8,8 @@ from pathlib import Path
 SETTINGS = Path(__file__).parent / "jupyter"
 """Opens the welcome page and switches off nbgrader's menus. Binder installs these too."""
 INSTRUCTOR_SETTINGS = Path(__file__).parent / "jupyter_instructor"
+EXTENSIONS = Path(__file__).parent / "labextensions"
+"""Installing the package installs these too, but only this copy changes with `git pull`."""
 WORK_VARIABLE = "CS4786_WORK"
 
 
@@ -28,5 +30,6 @@ def launch(folder: Path, options: Sequence[str], work: Path | None = None) -> No
 
     from jupyterlab.labapp import main  # reads those variables
 
-    sys.argv = ["jupyter-lab", f"--ServerApp.root_dir={folder}", *options]
+    extensions = f"--LabApp.extra_labextensions_path={EXTENSIONS}"
+    sys.argv = ["jupyter-lab", f"--ServerApp.root_dir={folder}", extensions, *options]
     main()

@@ -56,10 +56,10 @@ def browser(**options):
         pytest.skip("Chromium is not on PATH, and CHROMIUM does not name it")
     with playwright.sync_playwright() as driver:
         chromium = driver.chromium.launch(executable_path=path, args=QUIET)
-        page = chromium.new_page(**{"viewport": {"width": 1280, "height": 1000}} | options)
-        page.set_default_timeout(120_000)
+        tabs = chromium.new_context(**{"viewport": {"width": 1280, "height": 1000}} | options)
+        tabs.set_default_timeout(120_000)
         playwright.expect.set_options(timeout=120_000)
-        yield page
+        yield tabs.new_page()
         chromium.close()
 
 
@@ -129,10 +129,3 @@ class Lab:
             "s => jupyterapp.shell.currentWidget.content.activeCell.model.sharedModel.setSource(s)"
         )
         self.page.evaluate(script, source)
-
-    def score(self):
-        """Press the score button, and return the text of the table."""
-        cell = self.run("score_button()")
-        cell.get_by_role("button", name="Score my notebook").click()
-        cell.locator(".cs4786-total").wait_for()
-        return cell.locator(".cs4786-score").inner_text()

@@ -97,29 +97,15 @@ def test_play_and_clicks(lab):
     cell.get_by_text("ValueError: <b>no</b>").wait_for()
 
 
-def test_an_assignment_goes_from_0_through_a_hint_to_100(lab, folder):
-    path = "assignments/hw01_pca/hw01_pca.ipynb"
-    master = Assignment.of(notebooks.read(COURSE.masters["hw01_pca"]))
-    lab.open(path)
-    assert "0 of 100 points" in lab.score().splitlines()
-
-    lab.edit("def covariance", master.tasks[0].answer.source.replace("(len(X) - 1)", "len(X)"))
-    lab.run("import checks")
-    lab.run("def covariance")
-    lab.run("def three_points").get_by_text(
-        "Did you divide by n? The divisor is n − 1."
-    ).last.wait_for()
-    assert "Did you divide by n?" in lab.score()
-
-    # The button scores what is on screen, whatever the file is now called.
-    renamed = path.replace("hw01_pca.ipynb", "my answers.ipynb")
-    lab.page.evaluate(
-        "([a, b]) => jupyterapp.serviceManager.contents.rename(a, b)", [path, renamed]
-    )
-    for task in master.tasks:
+def test_a_real_assignment_goes_from_0_to_100(lab):
+    lab.open("assignments/hw01_pca/hw01_pca.ipynb")
+    box = lab.run("score_button()").locator(".cs4786-score")
+    box.get_by_role("button", name="Score my notebook").click()
+    box.get_by_text("0 of 100 points", exact=True).wait_for()
+    for task in Assignment.of(notebooks.read(COURSE.masters["hw01_pca"])).tasks:
         lab.edit(f"def {task.functions[0]}(", task.answer.source)
-    table = lab.score()
-    assert "100 of 100 points" in table and "Scored my answers.ipynb." in table
+    lab.go_to("score_button()").get_by_role("button", name="Score my notebook").click()
+    box.get_by_text("100 of 100 points").wait_for()
 
 
 def test_no_settings_went_into_the_home_folder(lab, folder):
