@@ -1,21 +1,13 @@
-"""Keeping a folder of course notebooks up to date while someone works in it."""
+"""Keeping a handout's notebooks up to date, without replacing one that someone has worked in."""
 
 import itertools
 import json
 from pathlib import Path
 
-from cs4786lib.course.layout import Course
 from cs4786lib.grading import files, notebooks
-from cs4786lib.grading.errors import CourseError
 
 RECORD = ".delivered.json"
 """For each notebook in the folder, the fingerprint of the version that was last brought there."""
-
-
-def course_notebooks(course: Course) -> dict[str, bytes]:
-    """The lectures and released assignments, by their paths within the course."""
-    paths = [*course.lectures, *course.released.values()]
-    return {path.relative_to(course.root).as_posix(): path.read_bytes() for path in paths}
 
 
 def deliver(contents: dict[str, bytes], folder: Path) -> list[str]:
@@ -27,8 +19,6 @@ def deliver(contents: dict[str, bytes], folder: Path) -> list[str]:
         record = dict(json.loads((folder / RECORD).read_bytes()))
     except (FileNotFoundError, ValueError, TypeError):
         record = {}  # without it, whatever differs from the course counts as work
-    if folder.exists() and not folder.is_dir():
-        raise CourseError(f"{folder} is a file. Move it, so that a folder can take its place.")
 
     notes = []
     for name, content in contents.items():

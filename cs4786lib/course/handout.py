@@ -4,7 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
-from cs4786lib.course import release, workspace
+from cs4786lib.course import handed_out, release
 from cs4786lib.course.layout import Course
 from cs4786lib.grading import files
 from cs4786lib.grading.errors import CourseError
@@ -26,7 +26,7 @@ def make(course: Course, folder: Path, masters: dict[str, Path]) -> list[str]:
     if any(folder.is_relative_to(course.root / name) for name in (*FOLDERS, "solutions")):
         raise CourseError(f"{folder} is inside the course's own files. Choose another folder.")
     others = [path for path in folder.glob("*") if path.name != ".git"]
-    earlier = (folder / workspace.RECORD).exists() and not (folder / "solutions").exists()
+    earlier = (folder / handed_out.RECORD).exists() and not (folder / "solutions").exists()
     if folder.is_file() or (others and not (earlier and (folder / "run.py").exists())):
         raise CourseError(f"{folder} is neither empty nor an earlier handout. Choose a new folder.")
 
@@ -42,7 +42,7 @@ def make(course: Course, folder: Path, masters: dict[str, Path]) -> list[str]:
     for path in course.lectures:
         contents[f"lectures/{path.name}"] = ASSIGNMENT_LINK.sub(unlink_absent, path.read_bytes())
 
-    notes = workspace.deliver(contents, folder)
+    notes = handed_out.deliver(contents, folder)
     for name in COPIED:
         shutil.copy(course.root / name, folder / name)
     skip = shutil.ignore_patterns("__pycache__", ".*", "*.ipynb")

@@ -1,7 +1,7 @@
 """Reading a notebook file, however it was saved."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ class Cell:
     """One cell. `nbgrader` is its nbgrader metadata, empty if it has none.
 
     `count` is its execution count, 0 if it was not run, and `error` names what it then raised.
+    `stored` is the whole cell as the file holds it.
     """
 
     kind: str
@@ -29,6 +30,7 @@ class Cell:
     has_output: bool
     count: int = 0
     error: str = ""
+    stored: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def grade_id(self) -> str:
@@ -71,6 +73,7 @@ def _cell(raw: dict[str, Any]) -> Cell:
         has_output=bool(raw.get("outputs") or raw.get("attachments")),
         count=count if isinstance(count := raw.get("execution_count"), int) else 0,
         error="".join(str(output.get("ename", "")) for output in raw.get("outputs") or ()),
+        stored=raw,
     )
 
 

@@ -1,4 +1,4 @@
-"""`check`, `release`, `handout` and the copying that `lab` does, on the toy course."""
+"""`check`, `release` and `handout`, on the toy course."""
 
 import json
 import shutil
@@ -7,7 +7,6 @@ import nbformat
 import pytest
 from click.testing import CliRunner
 
-from cs4786lib.course import lab
 from cs4786lib.course.cli import main
 from cs4786lib.course.handout import COPIED
 from tests import toy
@@ -21,7 +20,6 @@ def root(tmp_path, monkeypatch):
     root = tmp_path / "the coursé"
     toy.make_course(root)
     monkeypatch.chdir(root)
-    monkeypatch.setattr(lab, "launch", lambda *_: None)
     return root
 
 
@@ -142,30 +140,6 @@ def test_release_replaces_an_old_release_but_never_work(root):
     assert (root / RELEASED).read_bytes() == mine
 
 
-def test_lab_brings_corrections_and_keeps_work(root):
-    def correct(title):
-        change_master(root, "title", "Toy", title)
-        assert run("release").exit_code == 0
-        return run("lab").output
-
-    mine = root / "my_course" / RELEASED
-    run("lab")
-    assert correct("Second") == "" and b"Second" in mine.read_bytes()
-    work = work_in(mine)
-    assert run("lab").output == ""
-    assert "hw00_toy.corrected.ipynb" in correct("Third")
-    correction = mine.with_name("hw00_toy.corrected.ipynb")
-    assert b"Third" in correction.read_bytes()
-    more_work = work_in(correction)
-    assert "hw00_toy.corrected-2.ipynb" in correct("Fourth")
-    (root / "my_course" / ".delivered.json").write_text("garbled")
-    run("lab")
-    assert (mine.read_bytes(), correction.read_bytes()) == (work, more_work)
-    mine.unlink()
-    run("lab")
-    assert b"Fourth" in mine.read_bytes()
-
-
 @pytest.fixture
 def clone(root):
     """The course, with a second master and the other files that a handout copies."""
@@ -185,6 +159,16 @@ def test_a_later_handout_corrects_the_assignments_already_there(clone, tmp_path)
     toy.save(corrected, clone / "solutions/hw00_toy/hw00_toy.ipynb")
     assert run("handout", out, "hw02").exit_code == 0
     assert b"A correction" in (out / RELEASED).read_bytes()
+
+
+def test_a_notebook_that_was_worked_on_in_a_handout_is_never_replaced(clone, tmp_path):
+    out = tmp_path / "handout"
+    run("handout", out, "hw00")
+    work = work_in(out / RELEASED)
+    change_master(clone, "title", "Toy", "Second")
+    assert "hw00_toy.corrected.ipynb" in run("handout", out).output
+    assert (out / RELEASED).read_bytes() == work
+    assert b"Second" in (out / RELEASED).with_name("hw00_toy.corrected.ipynb").read_bytes()
 
 
 @pytest.mark.usefixtures("clone")

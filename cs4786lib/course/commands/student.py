@@ -9,6 +9,12 @@ from cs4786lib.course.commands import WORK
 from cs4786lib.course.layout import Course
 
 
+def _my_course() -> Path:
+    """The one that the command is run in, or else the one in the working folder."""
+    here = Path.cwd()
+    return next((f for f in (here, *here.parents) if f.name == "my_course"), here / "my_course")
+
+
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("options", nargs=-1, type=click.UNPROCESSED)
 @click.option("--instructor", is_flag=True, help="Open the clone itself, with Formgrader.")
@@ -16,45 +22,50 @@ from cs4786lib.course.layout import Course
 def lab(options: tuple[str, ...], instructor: bool, work: Path | None) -> None:
     """Open the course in JupyterLab.
 
-    You work in ./my_course. New and corrected notebooks arrive there each time, and one that you
-    have worked in is never replaced. OPTIONS, such as --port 9000, go to JupyterLab.
+    You work in ./my_course. New and corrected notebooks arrive there each time, with your
+    answers carried over. OPTIONS, such as --port 9000, go to JupyterLab.
     """
-    from cs4786lib.course import module_links, workspace
+    from cs4786lib.course import module_links
     from cs4786lib.course.lab import launch
+    from cs4786lib.course.updates.delivery import deliver
 
-    course, here = Course.find(), Path.cwd()
+    course = Course.find()
     if instructor:
         course.chosen_masters(())  # refuses without solutions/
         return launch(course.root, options, work or course.work)
-    inside = (f for f in (here, *here.parents) if f.name == "my_course")
-    folder = next(inside, here / "my_course")
-    for note in workspace.deliver(workspace.course_notebooks(course), folder):
+    folder = _my_course()
+    for note in deliver(course, folder):
         click.secho(note, bold=True)
     module_links.place_copies(folder)
     launch(folder, options)
 
 
 @click.command()
-@click.argument("notebook", type=click.Path(path_type=Path))
+@click.argument("path", required=False, type=click.Path(path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print the scores as JSON.")
-def check(notebook: Path, as_json: bool) -> None:
-    """Score your own NOTEBOOK, with hints.
+def check(path: Path | None, as_json: bool) -> None:
+    """Score your own notebook, with hints.
 
+    If PATH is a folder, show your progress in every assignment there; without PATH, in my_course.
     The hidden tests run too if solutions/ is at hand. The exit status is 0 if every test that
-    ran passed, 1 if one failed, and 2 if the file could not be scored.
+    ran passed, 1 if one failed, and 2 if nothing could be scored.
     """
-    from cs4786lib.grading import assignment, notebooks
+    from cs4786lib.course import progress, score_table
 
-    submitted = notebooks.read(notebook)
-    which = assignment.identify(submitted, Course.find(notebook).assignments())
-
-    from cs4786lib.grading.scoring import score
-
-    report = score(submitted, which)
-    if as_json:
-        click.echo(json.dumps(report.as_json(), indent=2))
+    if not path:  # on Binder there is no my_course, and she works in the course's own folders
+        root = Course.find().root
+        path = next(filter(Path.is_dir, [_my_course(), root / "my_course"]), root / "assignments")
+    if path.is_dir():
+        standings = progress.score_folder(path)
+        reports = [each.report for each in standings if each.report]
+        if as_json:
+            click.echo(json.dumps([each.as_json() for each in standings], indent=2))
+        else:
+            score_table.print_progress(standings, path)
     else:
-        from cs4786lib.course.score_table import print_report
-
-        print_report(report)
-    raise SystemExit(0 if report.passed else 1)
+        reports = [report := progress.score_file(path)]
+        if as_json:
+            click.echo(json.dumps(report.as_json(), indent=2))
+        else:
+            score_table.print_report(report)
+    raise SystemExit(0 if all(report.passed for report in reports) else 1)
