@@ -43,6 +43,10 @@ def test_nothing_secret(editions, edition):
         assert not shipped & {cell.source for cell in master.cells if "### BEGIN" in cell.source}
 
 
+def test_the_wheel_installs_the_extension_that_the_score_button_needs(editions):
+    assert list(editions.glob("wheel/*.data/data/share/jupyter/labextensions/cs4786/static/*.js"))
+
+
 @pytest.mark.parametrize("edition", ["wheel", "handout"])
 def test_lab_and_check_run_from_an_empty_folder(editions, edition, tmp_path):
     command, env = [sys.executable, "-m", "cs4786lib"], {"PYTHONPATH": str(editions / edition)}
