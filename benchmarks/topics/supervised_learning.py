@@ -19,10 +19,12 @@ from cs4786lib.numerics.scaling import standardize
 def _squares(data: Points, penalty: float) -> Case:
     X, y = data.X, data.y
 
+    def objective(w: np.ndarray, b: float) -> float:
+        return ((y - X @ w - b) ** 2).sum() + penalty * w @ w
+
     def as_good(ours: regression.Linear, peer: Any) -> bool:
-        theirs = regression.Linear(peer.coef_, peer.intercept_)
-        mine, other = (regression.objective(model, X, y, penalty) for model in (ours, theirs))
-        return mine <= other * (1 + 1e-9)
+        theirs = objective(peer.coef_, peer.intercept_)
+        return objective(ours.weights, ours.bias) <= theirs * (1 + 1e-9)
 
     peers = {} if penalty else {"lstsq": LinearRegression()}
     if penalty or np.linalg.matrix_rank(np.cov(X.T)) == X.shape[1]:

@@ -23,9 +23,21 @@ from cs4786lib.learning import logistic
 from cs4786lib.learning.self_training import Learner
 from cs4786lib.learning.semi_supervised import as_partial
 from cs4786lib.numerics.frozen import frozen
-from cs4786lib.numerics.inputs import Floats, Ints, Seed, as_count, as_floats, as_points, as_vector
+from cs4786lib.numerics.inputs import (
+    Floats,
+    Ints,
+    Names,
+    Seed,
+    as_count,
+    as_floats,
+    as_points,
+    as_vector,
+    column_names,
+    is_missing,
+    with_names,
+)
 from cs4786lib.numerics.probability import as_distribution
-from cs4786lib.numerics.runs import last
+from cs4786lib.numerics.runs import last, stepwise
 
 Oracle: TypeAlias = Callable[[int], int]
 
@@ -55,22 +67,26 @@ class Round:
     labels : (n,), those known so far, and −1 for the rest
     asked : the rows whose labels were bought, in order
     iterations : how many batches they were bought in
+    names : those of the training columns, if they had any
     """
 
     model: Any
     labels: Ints
     asked: Ints
     iterations: int = 0
+    names: Names = None
 
     def predict(self, X: ArrayLike) -> Ints:
         """Return the most probable class of each of the (m, d) points."""
-        return np.unique(self.labels[self.labels >= 0])[self.model.probabilities(X).argmax(axis=1)]
+        P = self.model.probabilities(as_points(X, names=self.names))
+        return np.unique(self.labels[self.labels >= 0])[P.argmax(axis=1)]
 
 
 Strategy: TypeAlias = Callable[[Floats, Round, np.random.Generator], Floats]
 """Given the pool and the state, scores each unlabeled row in turn. The highest is asked about."""
 
 
+@stepwise
 def bisect(x: ArrayLike, oracle: Oracle) -> Iterator[Bracket]:
     """Find a threshold among the n numbers `x`, in any order, with at most ⌈log₂(n + 1)⌉ labels.
 
@@ -83,21 +99,19 @@ def bisect(x: ArrayLike, oracle: Oracle) -> Iterator[Bracket]:
     """
     values = as_vector(x, "x", or_empty=True)
 
-    def run(doubtful: Ints) -> Iterator[Bracket]:
-        low, high = -np.inf, np.inf
-        asked: tuple[int, ...] = ()
+    doubtful = np.unique(values, return_index=True)[1]
+    low, high = -np.inf, np.inf
+    asked: tuple[int, ...] = ()
+    yield Bracket(low, high, asked)
+    while len(doubtful):
+        middle = len(doubtful) // 2
+        row = int(doubtful[middle])
+        if _ask(oracle, row, high=1):
+            high, doubtful = float(values[row]), doubtful[:middle]
+        else:
+            low, doubtful = float(values[row]), doubtful[middle + 1 :]
+        asked = (*asked, row)
         yield Bracket(low, high, asked)
-        while len(doubtful):
-            middle = len(doubtful) // 2
-            row = int(doubtful[middle])
-            if _ask(oracle, row, high=1):
-                high, doubtful = float(values[row]), doubtful[:middle]
-            else:
-                low, doubtful = float(values[row]), doubtful[middle + 1 :]
-            asked = (*asked, row)
-            yield Bracket(low, high, asked)
-
-    return run(np.unique(values, return_index=True)[1])
 
 
 def margins(P: ArrayLike) -> Floats:
@@ -121,6 +135,8 @@ def vote_entropy(votes: ArrayLike) -> Floats:
     >>> vote_entropy([[0, 0], [0, 2]]).round(4)
     array([0.    , 0.6931])
     """
+    if is_missing(votes).any():
+        raise ValueError("votes has a missing entry. Every member must vote on every point.")
     votes = np.asarray(votes)
     if votes.ndim != 2 or votes.size == 0:
         raise ValueError(f"votes must have shape (members, n), but has shape {votes.shape}.")
@@ -140,11 +156,11 @@ def committee(
     >>> [member.predict([[8]]).item() for member in members]
     [1, 1, 1]
     """
-    X, rng = as_points(X), np.random.default_rng(rng)
+    names, X, rng = column_names(X), as_points(X), np.random.default_rng(rng)
     labels, size = as_partial(y, len(X)), as_count(size, "size", low=2)
     classes = [np.flatnonzero(labels == c) for c in range(labels.max() + 1)]
     samples = np.hstack([rng.choice(rows, (size, len(rows))) for rows in classes])
-    return [learn(X[rows], labels[rows]) for rows in samples]
+    return [with_names(learn(X[rows], labels[rows]), names) for rows in samples]
 
 
 def at_random(X: Floats, state: Round, rng: np.random.Generator) -> Floats:
@@ -181,6 +197,7 @@ def choose(scores: Floats, count: int, rng: Seed = None) -> Ints:
     return finalists[np.argsort(-scores[finalists], kind="stable")[:count]]
 
 
+@stepwise
 def steps(
     X: ArrayLike,
     y: ArrayLike,
@@ -198,30 +215,29 @@ def steps(
     >>> [state.asked.tolist() for state in steps(X, y, lambda i: i > 2, budget=2)]
     [[], [2], [2, 3]]
     """
-    X, generator = as_points(X), np.random.default_rng(rng)
-    start, batch = as_partial(y, len(X)), as_count(batch, "batch")
-    if start.max() < 1:
+    names, X, generator = column_names(X), as_points(X), np.random.default_rng(rng)
+    labels, batch = as_partial(y, len(X)), as_count(batch, "batch")
+    if labels.max() < 1:
         raise ValueError("y must start with labels of two classes or more, but has only class 0.")
-    spare = np.count_nonzero(start < 0)
+    spare = np.count_nonzero(labels < 0)
     budget = as_count(budget, "budget", low=0, high=int(spare), why="the points without a label")
 
-    def run(labels: Ints, asked: Ints) -> Iterator[Round]:
-        for iteration in range(budget + 1):
-            known, pool = labels >= 0, np.flatnonzero(labels < 0)
-            yield (state := Round(learn(X[known], labels[known]), labels, asked, iteration))
-            if len(asked) == budget:
-                return
-            scores = as_floats(strategy(X, state, generator), "The strategy's scores")
-            if scores.shape != pool.shape:
-                raise ValueError(
-                    f"strategy must score each of the {len(pool)} unlabeled points, "
-                    f"but returned shape {scores.shape}."
-                )
-            rows = pool[choose(scores, min(batch, budget - len(asked)), generator)]
-            labels, asked = labels.copy(), np.append(asked, rows)
-            labels[rows] = [_ask(oracle, int(row)) for row in rows]
-
-    return run(start, np.empty(0, np.intp))
+    asked = np.empty(0, np.intp)
+    for iteration in range(budget + 1):
+        known, pool = labels >= 0, np.flatnonzero(labels < 0)
+        model = with_names(learn(X[known], labels[known]), names)
+        yield (state := Round(model, labels, asked, iteration, names))
+        if len(asked) == budget:
+            return
+        scores = as_floats(strategy(X, state, generator), "The strategy's scores")
+        if scores.shape != pool.shape:
+            raise ValueError(
+                f"strategy must score each of the {len(pool)} unlabeled points, "
+                f"but returned shape {scores.shape}."
+            )
+        rows = pool[choose(scores, min(batch, budget - len(asked)), generator)]
+        labels, asked = labels.copy(), np.append(asked, rows)
+        labels[rows] = [_ask(oracle, int(row)) for row in rows]
 
 
 def fit(
@@ -241,7 +257,7 @@ def fit(
     ----------
     y : (n,), the labels to start from, of two classes or more. The oracle may reveal new classes.
     oracle : called once with the number of each row that is asked about
-    learn : any `semi_supervised.Learner`
+    learn : any `self_training.Learner`
     batch : how many labels are bought between fits
 
     >>> fit([[0], [1], [5], [7], [9]], [0, -1, -1, -1, 1], lambda i: i > 2, budget=2).labels

@@ -22,14 +22,20 @@ from cs4786lib.learning import logistic, regression
 from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import (
     Floats,
+    Names,
     as_fraction,
     as_points,
     as_positive,
     as_vector,
     as_weights,
+    column_names,
+    is_missing,
+    with_names,
 )
 from cs4786lib.numerics.probability import softmax
-from cs4786lib.numerics.scaling import standardize
+from cs4786lib.numerics.scaling import (
+    standardize_robustly,
+)
 from cs4786lib.probabilistic.sampling import effective_sample_size
 
 Learner: TypeAlias = Callable[..., Any]
@@ -72,6 +78,7 @@ class Reweighted:
     model: Any
     weights: Floats
     shift: Shift
+    names: Names = None
 
     @property
     def ess(self) -> float:
@@ -80,7 +87,7 @@ class Reweighted:
 
     def predict(self, X: ArrayLike) -> NDArray:
         """Return the model's (m,) predictions for (m, d) points."""
-        return self.model.predict(X)
+        return self.model.predict(as_points(X, names=self.names))
 
 
 @frozen
@@ -89,10 +96,12 @@ class Specialized:
 
     model: Any
     d: int
+    names: Names = None
 
     def predict(self, X: ArrayLike) -> NDArray:
         """Return the (m,) predictions for (m, d) points of the *target*."""
-        return self.model.predict(augment(as_points(X, columns=self.d), in_target=True))
+        X = as_points(X, columns=self.d, names=self.names)
+        return self.model.predict(augment(X, in_target=True))
 
 
 def weighted_risk(losses: ArrayLike, weights: ArrayLike) -> float:
@@ -129,6 +138,12 @@ def clip(weights: ArrayLike, cap: float) -> Floats:
     return clipped / clipped.mean()
 
 
+def _domains(X: ArrayLike, target: ArrayLike, name: str, target_name: str) -> tuple[Floats, Floats]:
+    """Both sets of points, with the target's columns matched to the source's."""
+    source = as_points(X, name)
+    return source, as_points(target, target_name, columns=source.shape[1], names=column_names(X))
+
+
 def compare(source: ArrayLike, target: ArrayLike, penalty: float = 1) -> Shift:
     """Estimate p_T/p_S by logistic regression of (n, d) source against (m, d) target points.
 
@@ -139,10 +154,9 @@ def compare(source: ArrayLike, target: ArrayLike, penalty: float = 1) -> Shift:
     >>> np.exp(compare(source, target, penalty=0).source_log_ratios).round(4)
     array([0.6667, 0.6667, 0.6667, 2.    ])
     """
-    source = as_points(source, "source")
-    target = as_points(target, "target", columns=source.shape[1])
+    source, target = _domains(source, target, "source", "target")
     n, m = len(source), len(target)
-    both = standardize(np.asfortranarray(np.vstack([source, target])))  # columns are read in turn
+    both = standardize_robustly(np.vstack([source, target]))
     classifier = logistic.fit(both, np.repeat([0, 1], [n, m]), penalty)
     log_ratios = classifier.scores(both) + np.log(n / m)
     return Shift(log_ratios[:n], log_ratios[n:], classifier.converged)
@@ -167,24 +181,25 @@ def fit(
     >>> bool(adapted.model.weights[0] > 1)  # without weights, the slope is 0
     True
     """
-    X = as_points(X)
-    shift = compare(features(X), features(as_points(target, "target", columns=X.shape[1])))
+    names, (X, target) = column_names(X), _domains(X, target, "X", "target")
+    shift = compare(features(X), features(target))
     weights = shift.weights if cap is None else clip(shift.weights, cap)
-    return Reweighted(learn(X, y, weights=weights), weights, shift)
+    return Reweighted(with_names(learn(X, y, weights=weights), names), weights, shift, names)
 
 
 def _labeled(
     X: ArrayLike, y: ArrayLike, X_target: ArrayLike, y_target: ArrayLike
 ) -> tuple[Floats, Floats, NDArray]:
     """The source points, the target points, and all their labels in that order."""
-    X = as_points(X)
-    X_target = as_points(X_target, "X_target", columns=X.shape[1])
+    X, X_target = _domains(X, X_target, "X", "X_target")
     for name, labels, points in ("y", y, X), ("y_target", y_target, X_target):
         if np.shape(labels) != (len(points),):
             raise ValueError(
                 f"{name} must have shape ({len(points)},), one label for each point, "
                 f"but has shape {np.shape(labels)}."
             )
+        if (missing := is_missing(labels)).any():
+            raise ValueError(f"{name}[{missing.argmax()}] is missing. Drop that point first.")
     return X, X_target, np.concatenate([np.asarray(y), np.asarray(y_target)])
 
 
@@ -203,11 +218,11 @@ def pool(
     >>> pool([[0], [0], [0]], [0, 0, 0], [[0]], [8], share=0.75).bias
     6.0
     """
-    X, X_target, labels = _labeled(X, y, X_target, y_target)
+    names, (X, X_target, labels) = column_names(X), _labeled(X, y, X_target, y_target)
     share = as_fraction(share, "share", or_zero=True)
     n, m = len(X), len(X_target)
     weights = (n + m) * np.repeat([(1 - share) / n, share / m], [n, m])
-    return learn(np.vstack([X, X_target]), labels, weights=weights)
+    return with_names(learn(np.vstack([X, X_target]), labels, weights=weights), names)
 
 
 def augment(X: ArrayLike, in_target: bool) -> Floats:
@@ -237,6 +252,6 @@ def share_and_specialize(
     >>> share_and_specialize(X, list("aabb"), X, list("bbaa")).predict([[3]]).tolist()
     ['a']
     """
-    X, X_target, labels = _labeled(X, y, X_target, y_target)
+    names, (X, X_target, labels) = column_names(X), _labeled(X, y, X_target, y_target)
     both = np.vstack([augment(X, in_target=False), augment(X_target, in_target=True)])
-    return Specialized(learn(both, labels), X.shape[1])
+    return Specialized(learn(both, labels), X.shape[1], names)

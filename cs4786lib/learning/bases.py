@@ -6,7 +6,13 @@ None of them includes the constant function, because the model's bias already pl
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cs4786lib.numerics.inputs import Floats, as_count, as_positive, as_vector
+from cs4786lib.numerics.inputs import (
+    Floats,
+    as_count,
+    as_positive,
+    as_vector,
+    is_missing,
+)
 
 
 def polynomial(x: ArrayLike, degree: int) -> Floats:
@@ -42,10 +48,13 @@ def one_hot(values: ArrayLike, categories: ArrayLike) -> Floats:
     array([[0., 1.],
            [0., 0.]])
     """
+    missing = is_missing(values)
     values, categories = np.asarray(values), np.asarray(categories)
     if values.ndim != 1 or categories.ndim != 1:
         raise ValueError(
             f"values and categories must be lists, but have shapes {values.shape} and "
             f"{categories.shape}."
         )
+    if missing.any():
+        raise ValueError(f"values[{missing.argmax()}] is missing. Call it 'unknown', or drop it.")
     return (values[:, None] == categories).astype(float)

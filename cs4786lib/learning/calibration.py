@@ -46,7 +46,7 @@ def reliability(forecasts: ArrayLike, happened: ArrayLike, bins: int = 10) -> Re
     """
     p, bins = as_fractions(as_vector(forecasts, "forecasts"), "forecasts"), as_count(bins, "bins")
     outcomes = as_bits(happened, "happened", p.shape)
-    which = np.minimum((p * bins).astype(int), bins - 1)
+    which = np.minimum((p * bins + 1e-9).astype(int), bins - 1)  # 0.29 × 100 rounds to below 29
     counts = np.bincount(which)
     used = counts > 0
     forecast, observed = (np.bincount(which, v)[used] / counts[used] for v in (p, outcomes))

@@ -17,25 +17,24 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from scipy.special import expit
 
-from cs4786lib.learning import logistic_objective
-from cs4786lib.learning.logistic_objective import Problem
+from cs4786lib.learning._rough_newton import FEWEST_PARAMETERS, MOST_FOR_HESSIAN, rough_direction
+from cs4786lib.learning.logistic_objective import Problem, evaluate, gradient, newton_direction
 from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import (
     Features,
     Floats,
+    Names,
     as_features,
     as_floats,
     as_labels,
     as_positive,
     as_stopping,
     as_weights,
+    column_names,
 )
 from cs4786lib.numerics.probability import softmax
-from cs4786lib.numerics.runs import last
-from cs4786lib.numerics.scaling import center_weighted
-
-MAX_UNPENALIZED_PARAMETERS = 2000
-"""Without a penalty the whole Hessian is needed, to tell whether a best fit exists at all."""
+from cs4786lib.numerics.runs import last, stepwise
+from cs4786lib.numerics.scaling import middle, usual_sizes
 
 
 def sigmoid(scores: ArrayLike) -> Floats:
@@ -65,6 +64,7 @@ class Logistic:
     loss : J, the summed, penalized loss on the training points
     iterations : how many of Newton's steps led to it
     converged : whether Newton's method has settled
+    names : those of the training columns, if they had any
     """
 
     classes: NDArray
@@ -73,14 +73,16 @@ class Logistic:
     loss: float
     iterations: int
     converged: bool
+    names: Names = None
 
     def scores(self, X: Features) -> Floats:
         """Return wᵀx + b for (m, d) points: (m,) log-odds for two classes, and (m, k) for more."""
-        return as_features(X, columns=len(self.weights)) @ self.weights + self.bias
+        X = as_features(X, columns=len(self.weights), names=self.names)
+        return X @ self.weights + self.bias
 
     def probabilities(self, X: Features) -> Floats:
         """Return P(y | x), (m, k), with a column for each of `classes`."""
-        return softmax(np.asfortranarray(_every_class(self.scores(X))))[0]
+        return softmax(_every_class(self.scores(X)))[0]
 
     def predict(self, X: Features) -> NDArray:
         """Return each point's most probable label, (m,)."""
@@ -92,7 +94,7 @@ def prepare(
 ) -> tuple[Problem, NDArray, Floats]:
     """Check the arguments of `fit`. Return the problem, the classes and the origin of its points.
 
-    Dense points are centered. That changes only the bias, and keeps digits far from the origin.
+    The origin moves to the middle of the points. That changes only the bias, and keeps the digits.
 
     >>> prepare([[1], [5]], ["no", "yes"])[0].Z
     array([[-2.,  1.],
@@ -105,26 +107,31 @@ def prepare(
         X, (classes, labels), c = X[c > 0], as_labels(classes[labels[c > 0]]), c[c > 0]
     if len(classes) < 2:
         raise ValueError(f"y needs points of at least two classes, but has only {classes[0]}.")
-    n, d = X.shape
-    if sparse.issparse(X):
-        Z, origin = sparse.hstack([X, sparse.csr_array(np.ones((n, 1)))], "csr"), np.zeros(d)
+    (n, d), origin = X.shape, middle(X)
+    if sparse.issparse(X):  # only its nearly full columns have a middle other than 0
+        ones = sparse.csr_array(np.ones((n, 1)))
+        moved = X - ones @ sparse.csr_array(origin[None]) if origin.any() else X
+        Z = sparse.hstack([moved, ones], "csr")
     else:
-        Z = np.empty((n, d + 1), order="F")
-        Z[:, -1], origin = 1, center_weighted(X, c, out=Z[:, :-1])[1]
+        Z = np.column_stack([X, np.ones(n)])
+        Z -= np.append(origin, 0)
     scored = np.arange(1 if len(classes) == 2 else 0, len(classes))
     T = (scored[:, None] == labels).astype(float).T
     return Problem(Z, T, c, np.append(np.full(d, penalty), 0)), classes, origin
 
 
-def separates(problem: Problem, direction: Floats) -> bool:
+def separates(problem: Problem, direction: Floats, sizes: Floats) -> bool:
     """Whether moving θ along `direction` helps some point and hurts none, however far it goes.
 
-    >>> separates(prepare([[1], [5]], [0, 1])[0], np.array([[1.0], [0.0]]))
+    Harm is measured against a usual point's change, given the columns' usual `sizes`. Beside a
+    remote point's gain, any harm would look like rounding.
+
+    >>> separates(prepare([[1], [5]], [0, 1])[0], np.array([[1.0], [0.0]]), np.ones(2))
     True
     """
-    change = problem.scores(direction)
+    change = problem.Z @ direction
     leads = (problem.T * change).sum(axis=1, keepdims=True) - _every_class(change)
-    return bool(leads.max() > 0.1 and leads.min() > -1e-7)
+    return bool(leads.max() > 0.1 and leads.min() > -1e-7 * (sizes @ np.abs(direction)).max())
 
 
 def line_search(
@@ -141,12 +148,13 @@ def line_search(
     for halvings in range(60):
         size = 0.5**halvings
         there = theta + size * direction
-        new_loss, P = logistic_objective.evaluate(problem, there)
+        new_loss, P = evaluate(problem, there)
         if new_loss <= loss - 1e-4 * size * promise + 1e-14 * loss:  # allows for rounding
             return there, new_loss, P
-    return theta, *logistic_objective.evaluate(problem, theta)
+    return theta, *evaluate(problem, theta)
 
 
+@stepwise
 def steps(
     X: Features,
     y: ArrayLike,
@@ -164,46 +172,45 @@ def steps(
     problem, classes, origin = prepare(X, y, penalty, weights)
     max_iter, tol = as_stopping(max_iter, tol)
     theta = np.zeros((problem.Z.shape[1], problem.T.shape[1]))
-    if not penalty and theta.size > MAX_UNPENALIZED_PARAMETERS:
+    # Without a penalty the whole Hessian is needed, to tell whether a best fit exists at all.
+    if not penalty and theta.size > MOST_FOR_HESSIAN:
         raise ValueError(
-            f"With penalty=0 there may be at most {MAX_UNPENALIZED_PARAMETERS:,} parameters, "
+            f"With penalty=0 there may be at most {MOST_FOR_HESSIAN:,} parameters, "
             f"but there are {theta.size:,}. Use a penalty above 0."
         )
-    exact = theta.size <= 120 or not penalty
-    solve = (
-        logistic_objective.newton_direction if exact else logistic_objective.approximate_direction
-    )
-
-    def model(theta: Floats, loss: float, iterations: int, converged: bool) -> Logistic:
-        w, b = theta[:-1], theta[-1] - origin @ theta[:-1]
-        if len(classes) == 2:
-            return Logistic(classes, w[:, 0], float(b[0]), loss, iterations, converged)
-        return Logistic(classes, w, b - b.mean(), loss, iterations, converged)
-
-    def run(theta: Floats) -> Iterator[Logistic]:
-        loss, P = logistic_objective.evaluate(problem, theta)
-        yield model(theta, loss, 0, False)
-        for iteration in range(1, max_iter + 1):
-            slope = logistic_objective.gradient(problem, theta, P)
-            direction = solve(problem, P, slope)
-            if len(classes) > 2:  # raising every class's score alike would change no probability
-                direction -= direction.mean(axis=1, keepdims=True)
-            promise = -float(np.vdot(slope, direction))
-            theta, loss, P = line_search(problem, theta, direction, loss, promise)
-            if not penalty and (separates(problem, theta) or separates(problem, direction)):
-                raise ValueError(
-                    "A flat boundary separates a class from another without error, so with "
-                    "penalty=0 the weights would grow forever. Use a penalty above 0."
-                )
-            # One remote point can make a step promise little, though there is still far to go.
-            converged = promise <= 1e-12 * loss or bool(
-                promise <= tol * loss and np.abs(problem.scores(direction)).max() < 0.1
+    sizes = None if penalty else usual_sizes(problem.Z)
+    (loss, P), converged = evaluate(problem, theta), False
+    for iteration in range(max_iter + 1):
+        w, b = _weights_and_bias(theta, origin)
+        yield Logistic(classes, w, b, loss, iteration, converged, column_names(X))
+        if converged or iteration == max_iter:
+            return
+        slope, little = gradient(problem, theta, P), max(tol, 1e-12) * loss
+        if penalty and theta.size > FEWEST_PARAMETERS:
+            delta, believable = rough_direction(problem, P, slope, little)
+        else:
+            delta, believable = newton_direction(problem, P, slope), True
+        if len(classes) > 2:  # raising every class's score alike would change no probability
+            delta -= delta.mean(axis=1, keepdims=True)
+        promise = -float(np.vdot(slope, delta))
+        theta, loss, P = line_search(problem, theta, delta, loss, promise)
+        if sizes is not None and any(separates(problem, v, sizes) for v in (theta, delta)):
+            raise ValueError(
+                "A flat boundary separates a class from another without error, so with "
+                "penalty=0 the weights would grow forever. Use a penalty above 0."
             )
-            yield model(theta, loss, iteration, converged)
-            if converged:
-                return
+        converged = believable and promise <= little and _scores_rest(problem, theta, delta)
 
-    return run(theta)
+
+def _scores_rest(problem: Problem, theta: Floats, delta: Floats) -> bool:
+    """One remote point can make a step promise little with far still to go. Its score shows it."""
+    return bool((np.abs(problem.Z @ delta) < 0.1 + 1e-3 * np.abs(problem.Z @ theta)).all())
+
+
+def _weights_and_bias(theta: Floats, origin: Floats) -> tuple[Floats, Floats | float]:
+    """Split θ into w and b, for points that have not been moved to the `origin`."""
+    w, b = theta[:-1], theta[-1] - origin @ theta[:-1]
+    return (w[:, 0], float(b[0])) if len(b) == 1 else (w, b - b.mean())
 
 
 def fit(

@@ -7,21 +7,14 @@ class's, and the first class scores 0. If P holds the probabilities and T the on
     J(θ) = −Σᵢ cᵢ log P(yᵢ | xᵢ) + λ‖w‖²/2,        ∇J = Zᵀ diag(c) (P − T) + λw.
 """
 
-from functools import cached_property, reduce
 from itertools import combinations
 
 import numpy as np
-from scipy import sparse
-from scipy.linalg.lapack import dtrtri
-from scipy.sparse.linalg import LinearOperator, cg
 
 from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import Features, Floats
+from cs4786lib.numerics.linear import solve_damped
 from cs4786lib.numerics.probability import softmax
-from cs4786lib.numerics.strips import strips
-
-DAMPING = 1e-12
-"""The share by which the Hessian's diagonal is raised, so that repeated features can be solved."""
 
 
 @frozen
@@ -41,17 +34,6 @@ class Problem:
     weights: Floats
     penalties: Floats
 
-    @cached_property
-    def squares(self) -> Features:
-        """(n, d + 1): each entry of Z, squared."""
-        return self.Z**2
-
-    def scores(self, theta: Floats) -> Floats:
-        """Return Zθ, (n, m), stored column by column, where sums across classes are fastest."""
-        if sparse.issparse(self.Z):
-            return np.asfortranarray(self.Z @ theta)
-        return (theta.T @ self.Z.T).T
-
 
 def evaluate(problem: Problem, theta: Floats) -> tuple[float, Floats]:
     """Return J(θ), and the (n, m) probabilities P.
@@ -62,7 +44,7 @@ def evaluate(problem: Problem, theta: Floats) -> tuple[float, Floats]:
     >>> evaluate(coin, np.array([[1000.0]]))[0]
     1000.0
     """
-    scores = problem.scores(theta)
+    scores = problem.Z @ theta
     if theta.shape[1] == 1:
         log_total = np.maximum(scores[:, 0], 0) + np.log1p(np.exp(-np.abs(scores[:, 0])))
         P = np.exp(scores - log_total[:, None])
@@ -83,12 +65,10 @@ def gradient(problem: Problem, theta: Floats, P: Floats) -> Floats:
     return problem.Z.T @ misses + problem.penalties[:, None] * theta
 
 
-def _gram(Z: Features, weights: Floats) -> Floats:
-    """Zᵀ diag(weights) Z."""
-    if isinstance(Z, np.ndarray) and Z.shape[1] <= 24:  # a narrow product is fastest in the cache
-        return reduce(np.add, [(Z[rows].T * weights[rows]) @ Z[rows] for rows in strips(*Z.shape)])
+def weighted_gram(Z: Features, weights: Floats) -> Floats:
+    """Return Σᵢ weightsᵢ zᵢzᵢᵀ, for the rows zᵢ of a dense or sparse Z."""
     scaled = Z * np.sqrt(weights)[:, None]
-    product = scaled.T @ scaled  # a matrix times its own transpose takes half the work
+    product = scaled.T @ scaled
     return product if isinstance(product, np.ndarray) else product.toarray()
 
 
@@ -105,21 +85,13 @@ def hessian(problem: Problem, P: Floats) -> Floats:
     Z, c, m = problem.Z, problem.weights, P.shape[1]
     H = np.diag(problem.penalties.repeat(m).astype(float))
     if m == 1:
-        return H + _gram(Z, c * P[:, 0] * (1 - P[:, 0]))
+        return H + weighted_gram(Z, c * P[:, 0] * (1 - P[:, 0]))
     for a, b in combinations(range(m), 2):
-        block = _gram(Z, c * P[:, a] * P[:, b])
+        block = weighted_gram(Z, c * P[:, a] * P[:, b])
         H[a::m, b::m] = H[b::m, a::m] = -block
         H[a::m, a::m] += block
         H[b::m, b::m] += block
     return H
-
-
-def _damped(H: Floats) -> tuple[Floats, Floats]:
-    """H in units that make its diagonal 1, made safely invertible; and those units."""
-    units = np.sqrt(np.where(H.diagonal() > 0, H.diagonal(), 1))
-    H = H / units / units[:, None]
-    H.flat[:: len(H) + 1] += DAMPING
-    return H, units
 
 
 def newton_direction(problem: Problem, P: Floats, slope: Floats) -> Floats:
@@ -129,51 +101,4 @@ def newton_direction(problem: Problem, P: Floats, slope: Floats) -> Floats:
     >>> newton_direction(coin, np.full((2, 1), 0.5), np.array([[-1.0]])).round(9)
     array([[2.]])
     """
-    H, units = _damped(hessian(problem, P))
-    return (np.linalg.solve(H, -slope.ravel() / units) / units).reshape(slope.shape)
-
-
-def _round_coordinates(problem: Problem, curvature: Floats) -> Features:
-    """Return a square S such that, with θ = Su, J is nearly a round bowl in u.
-
-    S whitens the classes' average block of H. If even that block is large, S only takes out each
-    feature's mean and its unit.
-    """
-    Z, penalties = problem.Z, problem.penalties
-    if not sparse.issparse(Z) and len(penalties) <= 200:
-        block, units = _damped(_gram(Z, curvature) + np.diag(penalties))
-        return dtrtri(np.linalg.cholesky(block).T)[0] / units[:, None]
-    d, sums = len(penalties) - 1, Z.T @ curvature
-    total = sums[-1] or 1.0
-    spreads = (problem.squares.T @ curvature - sums**2 / total)[:d].clip(min=0) + penalties[:d]
-    # Evening out fully would inflate rare words and blank pixels, so those go only halfway.
-    scales = np.append((spreads * np.maximum(spreads, 100 * penalties[:d])) ** -0.25, total**-0.5)
-    shifts = -sums[:d] / total * scales[:d]  # what the bias must give back
-    columns, starts = np.r_[:d, : d + 1], np.r_[: d + 1, 2 * d + 1]
-    return sparse.csr_array((np.r_[scales[:d], shifts, scales[d]], columns, starts))
-
-
-def approximate_direction(problem: Problem, P: Floats, slope: Floats) -> Floats:
-    """Return nearly the same move without building H, which is large when θ is.
-
-    Conjugate gradients needs only H times a vector, which costs as much as one gradient. It runs in
-    coordinates that make the bowl nearly round, so that it needs few of those, and so that it does
-    not overlook a feature that is measured in small units.
-
-    >>> coin = Problem(np.ones((2, 1)), np.ones((2, 1)), np.ones(2), np.zeros(1))
-    >>> approximate_direction(coin, np.full((2, 1), 0.5), np.array([[-1.0]])).round(9)
-    array([[2.]])
-    """
-    weighted = problem.weights[:, None] * P
-    S = _round_coordinates(problem, (weighted * (1 - P)).mean(axis=1))
-    ST, ZT, penalties = S.T, problem.Z.T, problem.penalties[:, None]
-
-    def times_hessian(u: Floats) -> Floats:
-        v = S @ u.reshape(slope.shape)
-        change = problem.scores(v)
-        change -= (P * change).sum(axis=1, keepdims=True)
-        change *= weighted
-        return (ST @ (ZT @ change + penalties * v)).ravel()
-
-    H = LinearOperator((slope.size, slope.size), times_hessian, dtype=float)
-    return S @ cg(H, -(ST @ slope).ravel(), rtol=0.1, maxiter=250)[0].reshape(slope.shape)
+    return solve_damped(hessian(problem, P), -slope.ravel()).reshape(slope.shape)

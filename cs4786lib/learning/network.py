@@ -22,6 +22,7 @@ from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import (
     Floats,
     Ints,
+    Names,
     Seed,
     as_count,
     as_floats,
@@ -29,10 +30,11 @@ from cs4786lib.numerics.inputs import (
     as_labels,
     as_points,
     as_positive,
+    column_names,
 )
 from cs4786lib.numerics.probability import softmax
-from cs4786lib.numerics.runs import last
-from cs4786lib.numerics.scaling import center
+from cs4786lib.numerics.runs import last, stepwise
+from cs4786lib.numerics.scaling import normalize
 
 PATIENCE, PROGRESS = 10, 1e-3
 """Training has converged when this many epochs lowered its best objective by less than this."""
@@ -52,6 +54,7 @@ class Network:
     classes : the sorted labels, one for each score; None if the network predicts numbers
     iterations : how many epochs, or passes over the data, it has had
     converged : whether the training objective had stopped falling
+    names : those of the training columns, if they had any
     """
 
     layers: Layers
@@ -59,10 +62,11 @@ class Network:
     classes: NDArray | None = None
     iterations: int = 0
     converged: bool = False
+    names: Names = None
 
     def activations(self, X: ArrayLike) -> list[Floats]:
         """Return the (m, units) outputs of each hidden layer on the m points, then the scores."""
-        X = as_points(X, columns=self.layers[0][0].shape[1])
+        X = as_points(X, columns=self.layers[0][0].shape[1], names=self.names)
         return backprop.forward(self.layers, X, self.activation)[1:]
 
     def probabilities(self, X: ArrayLike) -> Floats:
@@ -139,26 +143,29 @@ def _as_numbers(y: ArrayLike, n: int, k: int | None = None) -> Floats:
     return as_points(y[:, None] if y.ndim == 1 else y, "y", columns=k, rows=n, of="rows of X")
 
 
-def _normalize(X: Floats) -> tuple[Floats, Floats, float]:
-    """Return X centered and divided by one number so that its mean square is 1, and those two."""
-    centered, mean = center(np.ascontiguousarray(X))  # batches are read row by row
-    scale = float(np.sqrt(np.vdot(centered, centered) / X.size)) or 1.0
-    centered /= scale
-    return centered, mean, scale
-
-
 def _in_own_units(
-    layers: Layers, x_mean: Floats, x_scale: float, y_mean: Floats, y_scale: float
+    layers: Layers, x_mean: Floats, x_units: Floats, y_mean: Floats, y_units: Floats
 ) -> Layers:
     """Return a copy of layers trained on normalized data that does the same to the raw data."""
     layers = [(W.copy(), b.copy()) for W, b in layers]
     W, b = layers[0]
-    layers[0] = W / x_scale, b - W @ x_mean / x_scale
+    layers[0] = W / x_units, b - W @ (x_mean / x_units)
     W, b = layers[-1]
-    layers[-1] = y_scale * W, y_scale * b + y_mean
+    layers[-1] = y_units[:, None] * W, y_units * b + y_mean
     return layers
 
 
+def _has_converged(averages: list[float], reach: float) -> bool:
+    """Judge the epochs' objectives. An epoch moves θ by about `reach` times the gradient."""
+    if len(averages) <= PATIENCE:
+        return False
+    lowest = min(averages)
+    # Steps that are too short gain little even on a steep slope, so less is asked of those.
+    level = min(averages[:-PATIENCE]) - lowest < PROGRESS * min(1, PATIENCE * reach)
+    return bool(level and averages[-1] <= 2 * lowest + PROGRESS)  # and it is not climbing away
+
+
+@stepwise
 def steps(
     X: ArrayLike,
     y: ArrayLike,
@@ -179,17 +186,17 @@ def steps(
     >>> [state.iterations for state in steps([[0], [1]], ["no", "yes"], epochs=2, rng=0)]
     [0, 1, 2]
     """
-    X, x_mean, x_scale = _normalize(as_points(X))
-    classes = None
+    names, classes = column_names(X), None
+    X, x_mean, x_units = normalize(as_points(X))
     if units.loss(loss) is units.squared:
-        targets, y_mean, y_scale = _normalize(_as_numbers(y, len(X)))
+        targets, y_mean, y_units = normalize(_as_numbers(y, len(X)))
     else:
         classes, index = as_labels(y, n=len(X))
         if classes.dtype.kind == "f" and (classes % 1).any():
             raise ValueError("y holds fractions, not classes. For numbers pass loss='squared'.")
         as_count(len(classes), "The number of classes in y", low=2)
         targets = (index[:, None] == np.arange(len(classes))).astype(float)
-        y_mean, y_scale = np.zeros(len(classes)), 1.0
+        y_mean, y_units = np.zeros(len(classes)), np.ones(len(classes))
     if np.ndim(hidden) != 1:
         raise ValueError(f"hidden must list the layers' widths, as in [30], but is {hidden!r}.")
     epochs, batch_size = as_count(epochs, "epochs", low=0), as_count(batch_size, "batch_size")
@@ -205,28 +212,24 @@ def steps(
     theta = backprop.flatten(layers)
     layers = backprop.unflatten(theta, layers)  # so that one addition to θ moves every layer
 
-    def run(theta: Floats) -> Iterator[Network]:
-        velocity, lowest = np.zeros_like(theta), [np.inf]
-        yield Network(_in_own_units(layers, x_mean, x_scale, y_mean, y_scale), activation, classes)
-
-        for epoch in range(1, epochs + 1):
-            average = 0.0
-            with np.errstate(over="ignore", invalid="ignore"):  # reported below
-                for rows in batches(len(X), batch_size, rng):
-                    batch = X.take(rows, axis=0), targets.take(rows, axis=0)
-                    J, slopes = backprop.objective(layers, *batch, activation, loss, decay)
-                    velocity = new_velocity(velocity, backprop.flatten(slopes), rate, momentum)
-                    theta += velocity
-                    average += J * len(rows) / len(X)
-            if not (average < BLOWN_UP and np.abs(theta).max() < BLOWN_UP):  # NaN fails too
-                raise ValueError(f"Training blew up in epoch {epoch}. Use a rate below {rate:g}.")
-            lowest.append(min(lowest[-1], average))
-            converged = epoch > PATIENCE and lowest[-1 - PATIENCE] - lowest[-1] < PROGRESS
-            converged &= average <= 2 * lowest[-1] + PROGRESS  # and it is not climbing away
-            own = _in_own_units(layers, x_mean, x_scale, y_mean, y_scale)
-            yield Network(own, activation, classes, epoch, converged)
-
-    return run(theta)
+    velocity, averages = np.zeros_like(theta), list[float]()
+    reach = rate / (1 - momentum) * np.ceil(len(X) / batch_size)
+    for epoch in range(epochs + 1):
+        own = _in_own_units(layers, x_mean, x_units, y_mean, y_units)
+        yield Network(own, activation, classes, epoch, _has_converged(averages, reach), names)
+        if epoch == epochs:
+            return
+        average = 0.0
+        with np.errstate(over="ignore", invalid="ignore"):  # reported below
+            for rows in batches(len(X), batch_size, rng):
+                batch = X.take(rows, axis=0), targets.take(rows, axis=0)
+                J, slopes = backprop.objective(layers, *batch, activation, loss, decay)
+                velocity = new_velocity(velocity, backprop.flatten(slopes), rate, momentum)
+                theta += velocity
+                average += J * len(rows) / len(X)
+        if not (average < BLOWN_UP and np.abs(theta).max() < BLOWN_UP):  # NaN fails too
+            raise ValueError(f"Training blew up in epoch {epoch + 1}. Use a rate below {rate:g}.")
+        averages.append(average)
 
 
 def fit(
@@ -252,8 +255,8 @@ def fit(
     is cautious: on small data, raise the rate or the epochs until the result has `converged`.
 
     The network is trained on X, and on numeric y, centered and scaled to a mean square of 1, so
-    `rate`, `decay` and `spread` mean the same at any origin and in any unit. All of X's columns
-    share one scale: standardize them first if their units differ.
+    `rate`, `decay` and `spread` mean the same at any origin and in any unit. Columns of like
+    size, such as pixels, share one scale. A far wider one is shrunk, or it would drown the others.
 
     >>> corners = [[-1, -1], [-1, 1], [1, -1], [1, 1]]
     >>> fit(corners, [0, 1, 1, 0], [16], rng=0).predict(corners)

@@ -16,14 +16,15 @@ for a round depends on earlier rounds alone. The perceptron has a module of its 
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from cs4786lib.numerics.compiled import Matrix, compiled
 from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import Floats, Ints, as_bits, as_count, as_floats, as_positive
-from cs4786lib.numerics.probability import softmax
 
 Loss: TypeAlias = Callable[[int, Floats], tuple[float, ArrayLike]]
 """Given a round t, counted from 0, and a choice w, returns ℓₜ(w) and its gradient."""
@@ -108,27 +109,24 @@ def halving(advice: ArrayLike, outcomes: ArrayLike) -> Halving:
     return Halving(predictions.astype(int), np.flatnonzero(predictions != outcomes), alive)
 
 
-def totals(losses: Floats) -> Floats:
-    """Return (T + 1, N): row t has each expert's total over the first t rounds of (T, N) losses.
-
-    >>> totals(np.array([[1.0, 0.0], [1.0, 3.0]])).tolist()
-    [[0.0, 0.0], [1.0, 0.0], [2.0, 3.0]]
-    """
-    sums = np.zeros((len(losses) + 1, losses.shape[1]))
-    np.cumsum(losses, axis=0, out=sums[1:])
-    return sums
-
-
-def _play(losses: ArrayLike, rule: Callable[[Floats], Floats]) -> Play:
-    """Play the weights that `rule` makes of the totals before each round, and keep the score."""
+def _play(losses: ArrayLike, strategy: Callable[[Floats], Floats]) -> Play:
+    """Keep the score of a `strategy`, which turns (T, N) losses into each round's weights."""
     losses = _as_table(losses, "losses")
     # A loss that all experts share changes neither weights nor regret, and would swamp the totals.
-    shared = losses[:, :1]
-    relative = losses - shared
-    so_far = totals(relative)
-    weights = rule(so_far[:-1])
-    paid = np.einsum("tn,tn->t", weights, relative)
-    return Play(weights, paid + shared[:, 0], paid.cumsum() - so_far[1:].min(axis=1))
+    relative = losses - losses[:, :1]
+    weights = strategy(relative)
+    paid, best = np.vecdot(weights, relative), relative.cumsum(axis=0).min(axis=1)
+    return Play(weights, paid + losses[:, 0], paid.cumsum() - best)
+
+
+@compiled
+def _leaders(losses: Matrix) -> Floats:
+    T, N = losses.shape
+    weights, totals = np.zeros((T, N)), np.zeros(N)
+    for t in range(T):
+        weights[t, totals.argmin()] = 1
+        totals += losses[t]
+    return weights
 
 
 def follow_the_leader(losses: ArrayLike) -> Play:
@@ -139,16 +137,23 @@ def follow_the_leader(losses: ArrayLike) -> Play:
     >>> follow_the_leader([[0.5, 0], [0, 1], [1, 0], [0, 1], [1, 0]]).regret
     array([0.5, 1. , 1.5, 2. , 2.5])
     """
-    return _play(losses, lambda L: 1.0 * (L.argmin(axis=1)[:, None] == np.arange(L.shape[1])))
+    return _play(losses, _leaders)
 
 
-def exponential_weights(totals: Floats, rate: float) -> Floats:
-    """Return weights in proportion to exp(−ηL), for total losses L along the last axis.
-
-    >>> exponential_weights(np.array([5000.0, 5001.0]), np.log(3))
-    array([0.75, 0.25])
-    """
-    return softmax(-rate * totals)[0]
+@compiled
+def _exponential_weights(losses: Matrix, rate: float) -> Floats:
+    """Return each round's wᵢ = exp(−ηCᵢ) / Z, where Cᵢ is expert i's total loss before it."""
+    T, N = losses.shape
+    weights, totals = np.empty((T, N)), np.zeros(N)
+    for t in range(T):
+        least, Z = totals.min(), 0.0  # subtracting the least cancels, and keeps Z from reaching 0
+        for i in range(N):
+            weights[t, i] = np.exp(-rate * (totals[i] - least))
+            Z += weights[t, i]
+        for i in range(N):
+            weights[t, i] /= Z
+            totals[i] += losses[t, i]  # only now is the loss seen
+    return weights
 
 
 def hedge(losses: ArrayLike, rate: float | None = None) -> Play:
@@ -163,7 +168,7 @@ def hedge(losses: ArrayLike, rate: float | None = None) -> Play:
     """
     losses = _as_table(losses, "losses")
     eta = hedge_rate(*losses.shape) if rate is None else as_positive(rate, "rate", or_zero=True)
-    return _play(losses, lambda L: exponential_weights(L, eta))
+    return _play(losses, partial(_exponential_weights, rate=eta))
 
 
 def hedge_rate(rounds: int, experts: int) -> float:

@@ -5,13 +5,21 @@ If no point is longer than R, and some unit vector u has yₜuᵀxₜ ≥ γ > 0
 makes at most (R/γ)² mistakes, however many points come and in whatever order.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cs4786lib.numerics.compiled import Matrix, Vector, compiled
 from cs4786lib.numerics.frozen import frozen
-from cs4786lib.numerics.inputs import Floats, Ints, as_count, as_floats, as_points, as_vector
+from cs4786lib.numerics.inputs import (
+    Floats,
+    Ints,
+    Names,
+    as_count,
+    as_floats,
+    as_points,
+    as_vector,
+    column_names,
+)
 
 
 @frozen
@@ -23,11 +31,13 @@ class Perceptron:
     mistakes : (M,), the rounds in which it erred, counted from 0 and on through every pass
     history : (M + 1, d), the weights at the start and after each mistake
     converged : whether the final weights put every point strictly on its own side
+    names : those of the training columns, if they had any
     """
 
     mistakes: Ints
     history: Floats
     converged: bool
+    names: Names = None
 
     @property
     def iterations(self) -> int:
@@ -41,7 +51,19 @@ class Perceptron:
 
     def predict(self, X: ArrayLike) -> Ints:
         """Return +1 where wᵀx > 0 and −1 elsewhere, (m,), for (m, d) points."""
-        return np.where(as_points(X, columns=len(self.weights)) @ self.weights > 0, 1, -1)
+        X = as_points(X, columns=len(self.weights), names=self.names)
+        return np.where(X @ self.weights > 0, 1, -1)
+
+
+def _examples(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+    X = as_points(X)
+    y = as_vector(y, "y", len(X))
+    if (other := np.abs(y) != 1).any():
+        raise ValueError(
+            f"y must hold only -1 and 1, but holds {y[other][0]:g}. "
+            "Convert labels with np.where(y == label, 1, -1)."
+        )
+    return X, y
 
 
 def signed_points(X: ArrayLike, y: ArrayLike) -> Floats:
@@ -50,38 +72,34 @@ def signed_points(X: ArrayLike, y: ArrayLike) -> Floats:
     >>> signed_points([[1, 2], [3, 4]], [1, -1]).tolist()
     [[1.0, 2.0], [-3.0, -4.0]]
     """
-    X = as_points(X)
-    y = as_vector(y, "y", len(X))
-    if (other := np.abs(y) != 1).any():
-        raise ValueError(
-            f"y must hold only -1 and 1, but holds {y[other][0]:g}. "
-            "Convert labels with np.where(y == label, 1, -1)."
-        )
+    X, y = _examples(X, y)
     return y[:, None] * X
 
 
-def updates(signed: Floats, passes: int) -> Iterator[tuple[int, Floats]]:
-    """Yield the round and the new weights at each mistake. Row t of `signed` is yₜxₜ.
+@compiled
+def _learn(X: Matrix, y: Vector, passes: int) -> tuple[Ints, Floats]:
+    """Return the rounds that were mistakes, and the weights at the start and after each of them."""
+    n, d = X.shape
+    w = np.zeros(d)
+    mistakes: list[int] = []
+    for start in range(0, passes * n, n):
+        before = len(mistakes)
+        for t in range(n):
+            score = 0.0
+            for j in range(d):
+                score += w[j] * X[t, j]
+            if y[t] * score <= 0:
+                mistakes.append(start + t)
+                for j in range(d):
+                    w[j] += y[t] * X[t, j]
+        if len(mistakes) == before:  # after a clean pass nothing can change
+            break
 
-    The weights stand still between mistakes, so one product checks a whole stretch of rounds.
-
-    >>> list(updates(np.array([[1.0, 0.0], [2.0, 1.0], [-1.0, 2.0]]), passes=1))
-    [(0, array([1., 0.])), (2, array([0., 2.]))]
-    """
-    n, w = len(signed), np.zeros(signed.shape[1])
-    t, last_mistake = 0, 0
-    shortest = 8 + 2048 // len(w)  # fewer rows would take no less time
-    zero = np.array(0.0)  # made once, and not at every comparison
-    while t < passes * n and t <= last_mistake + n:  # after n clean rounds nothing can change
-        row, stretch = t % n, shortest + t - last_mistake
-        wrong = signed[row : row + stretch].dot(w) <= zero
-        first = int(wrong.argmax())
-        if wrong[first]:
-            w, last_mistake = w + signed[row + first], t + first
-            yield last_mistake, w
-            t = last_mistake + 1
-        else:
-            t += len(wrong)
+    history = np.zeros((len(mistakes) + 1, d))  # only now is its length known
+    for m, t in enumerate(mistakes):
+        for j in range(d):
+            history[m + 1, j] = history[m, j] + y[t % n] * X[t % n, j]
+    return np.array(mistakes), history
 
 
 def fit(X: ArrayLike, y: ArrayLike, passes: int = 1) -> Perceptron:
@@ -94,10 +112,9 @@ def fit(X: ArrayLike, y: ArrayLike, passes: int = 1) -> Perceptron:
     >>> run.weights, run.mistakes, run.converged
     (array([1., 2.]), array([0, 2, 3]), True)
     """
-    signed = signed_points(X, y)
-    rounds, weights = zip(*updates(signed, as_count(passes, "passes")), strict=True)
-    history = np.array([np.zeros(signed.shape[1]), *weights])
-    return Perceptron(np.array(rounds), history, bool((signed @ history[-1] > 0).all()))
+    names, (X, y) = column_names(X), _examples(X, y)
+    mistakes, history = _learn(X, y, min(as_count(passes, "passes"), 2**62 // len(X)))
+    return Perceptron(mistakes, history, bool((y * (X @ history[-1]) > 0).all()), names)
 
 
 def bound(X: ArrayLike, y: ArrayLike, direction: ArrayLike) -> float:

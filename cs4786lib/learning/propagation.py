@@ -29,6 +29,7 @@ from cs4786lib.numerics.inputs import (
     as_fraction,
     as_points,
 )
+from cs4786lib.numerics.runs import stepwise
 
 
 @frozen
@@ -92,6 +93,7 @@ def blend(A: Matrix, F: Floats, Y: Floats, alpha: float) -> Floats:
     return alpha * (A @ (F / roots)) / roots + (1 - alpha) * Y
 
 
+@stepwise
 def steps(A: ArrayLike | Matrix, y: ArrayLike, max_iter: int = 1000) -> Iterator[Propagation]:
     """Yield the labels alone, and then the scores after each `average`. They approach `fit`'s.
 
@@ -102,15 +104,13 @@ def steps(A: ArrayLike | Matrix, y: ArrayLike, max_iter: int = 1000) -> Iterator
     graph, Y = _problem(A, y)
     max_iter = as_count(max_iter, "max_iter", low=0)
 
-    def run(F: Floats) -> Iterator[Propagation]:
-        for iteration in range(max_iter + 1):
-            following = average(graph, F, Y)
-            yield Propagation(F, iteration, converged := _settled(F, following))
-            if converged:
-                return
-            F = following
-
-    return run(Y.copy())
+    F = Y.copy()
+    for iteration in range(max_iter + 1):
+        following = average(graph, F, Y)
+        yield Propagation(F, iteration, converged := _settled(F, following))
+        if converged:
+            return
+        F = following
 
 
 def fit(A: ArrayLike | Matrix, y: ArrayLike) -> Propagation:

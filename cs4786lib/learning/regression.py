@@ -11,108 +11,56 @@ the most probable one under Gaussian noise of variance σ² and a Gaussian prior
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import lapack
 
-from cs4786lib.learning import losses
 from cs4786lib.numerics.frozen import frozen
-from cs4786lib.numerics.inputs import Floats, as_points, as_positive, as_vector, as_weights
-from cs4786lib.numerics.scaling import center_weighted
-
-EPSILON = np.finfo(float).eps
+from cs4786lib.numerics.inputs import (
+    Floats,
+    Names,
+    as_points,
+    as_positive,
+    as_vector,
+    as_weights,
+    column_names,
+)
+from cs4786lib.numerics.linear import EPSILON, shortest_fit, solver
+from cs4786lib.numerics.scaling import center_weighted, usual_sizes
 
 
 @frozen
 class Linear:
-    """The function x ↦ wᵀx + b, with (d,) `weights` w and the `bias` b."""
+    """The function x ↦ wᵀx + b, with (d,) `weights` w and the `bias` b.
+
+    `names` are those of the training columns, if they had any.
+    """
 
     weights: Floats
     bias: float
+    names: Names = None
 
     def predict(self, X: ArrayLike) -> Floats:
         """Return the (m,) predictions for (m, d) points."""
-        return as_points(X, columns=len(self.weights)) @ self.weights + self.bias
-
-
-def objective(
-    model: Linear,
-    X: ArrayLike,
-    y: ArrayLike,
-    penalty: float = 0,
-    *,
-    weights: ArrayLike | None = None,
-) -> float:
-    """Return what `fit` minimizes: the summed squared loss, plus λ‖w‖²/2.
-
-    >>> objective(Linear(np.array([2.0]), 0), [[1], [2]], [2, 1], penalty=1)
-    6.5
-    """
-    each = losses.squared(y, model.predict(X))
-    penalty = as_positive(penalty, "penalty", or_zero=True)
-    return float(as_weights(weights, len(each)) @ each + penalty * (model.weights**2).sum() / 2)
-
-
-def _solve(A: Floats, penalty: float, b: Floats) -> Floats | None:
-    """(A + λI)⁻¹b by Cholesky, or None if that would keep under about 8 digits. Overwrites A."""
-    A.flat[:: len(A) + 1] += penalty
-    if not A.diagonal().all():
-        return None
-    scale = A.diagonal() ** -0.5  # so that the verdict does not depend on the features' units
-    A *= scale
-    A *= scale[:, None]
-    norm = np.abs(A).sum(axis=0).max()
-    factor, failed = lapack.dpotrf(A.T, lower=True, overwrite_a=True, clean=False)
-    if failed or lapack.dpocon(factor, norm, uplo="L")[0] < 1e-8:
-        return None
-    return scale * lapack.dpotrs(factor, scale * b, lower=True)[0]
+        X = as_points(X, columns=len(self.weights), names=self.names)
+        return X @ self.weights + self.bias
 
 
 def from_normal_equations(X: Floats, y: Floats, penalty: float) -> Floats | None:
     """Solve (XᵀX + λI)w = Xᵀy. Return None if the matrix is singular, or too nearly so to trust.
 
     With more features than points, the same w is Xᵀ(XXᵀ + λI)⁻¹y, whose matrix is smaller.
+    Squaring X loses digits. Solving again, for what the first answer leaves over, wins them back.
 
     >>> from_normal_equations(np.array([[1.0], [2.0], [3.0]]), np.array([1.0, 3.0, 2.0]), 1)
     array([0.86666667])
     """
     n, d = X.shape
+    solve = solver((X.T @ X if d <= n else X @ X.T) + penalty * np.eye(min(n, d)))
+    if solve is None:
+        return None
     if d <= n:
-        return _solve(X.T @ X, penalty, X.T @ y)
-    mixture = _solve(X @ X.T, penalty, y)
-    return None if mixture is None else X.T @ mixture
-
-
-def from_svd(X: Floats, y: Floats, penalty: float, rounding: ArrayLike = 0) -> Floats:
-    """Return the same w without squaring X. If many fit equally well, return the shortest.
-
-    The penalty is d more points, the rows of √λ·I, whose targets are zero. Then X = USVᵀ gives
-    w = VS⁻¹Uᵀy, without the directions whose spread is only rounding error. `rounding` is the
-    error that each column's entries already carry.
-
-    >>> from_svd(np.array([[1.0, 1.0], [2.0, 2.0]]), np.array([4.0, 8.0]), 0)
-    array([2., 2.])
-    """
-    n, d = X.shape
-    if penalty and d > n:  # w is a mixture of the rows, so work in a basis of those
-        basis, coordinates = np.linalg.qr(X.T)
-        return basis @ from_svd(coordinates.T, y, penalty)
-    if penalty:
-        X, y = np.vstack([X, np.sqrt(penalty) * np.eye(d)]), np.append(y, np.zeros(d))
-    if len(X) > d:  # turning X and y alike changes no error, and can leave only d rows to fit
-        turned = lapack.dgeqrt(min(d, 16), np.column_stack([X, y]))[0]  # QR, with R on top
-        X, y = np.triu(turned[:d, :d]), turned[:d, d]
-    lengths = np.linalg.norm(X, axis=0)
-    used, w = np.flatnonzero(lengths), np.zeros(d)
-    used = used[np.argsort(-lengths[used])]  # QR, below, is accurate with its long rows first
-    U, s, Vt = np.linalg.svd(X[:, used] / lengths[used], full_matrices=False)
-    blur = np.sqrt(n) * np.broadcast_to(np.asarray(rounding), d)[used] / lengths[used]
-    real = s > EPSILON * max(n, d) * s.max(initial=0) + np.abs(Vt) @ blur
-    along = (y @ U)[real] / s[real]
-    if real.sum() == len(used):
-        w[used] = along @ Vt / lengths[used]
-    else:  # the shortest w, in the features' own units, that goes this far along each direction
-        Q, R = np.linalg.qr((Vt[real] * lengths[used]).T)
-        w[used] = Q @ np.linalg.solve(R.T, along)
-    return w
+        w = solve(X.T @ y)
+        return w + solve(X.T @ (y - X @ w) - penalty * w)
+    mixture = solve(y)
+    return X.T @ (mixture + solve(y - X @ (X.T @ mixture) - penalty * mixture))
 
 
 def fit(
@@ -127,7 +75,7 @@ def fit(
     >>> line.weights.round(9), round(line.bias, 9), line.predict([[10]]).round(9)
     (array([2.]), 1.0, array([21.]))
     """
-    X = as_points(X)
+    names, X = column_names(X), as_points(X)
     y, c = as_vector(y, "y", len(X)), as_weights(weights, len(X))
     penalty = as_positive(penalty, "penalty", or_zero=True)
     (X, x_mean), (y, y_mean) = center_weighted(X, c), center_weighted(y, c)
@@ -136,8 +84,8 @@ def fit(
         y *= np.sqrt(c)
     w = from_normal_equations(X, y, penalty)
     if w is None:
-        w = from_svd(X, y, penalty, rounding=EPSILON * np.abs(x_mean) * np.sqrt(c.mean()))
-    return Linear(w, float(y_mean - x_mean @ w))
+        w = shortest_fit(X, y, penalty, rounding=EPSILON * np.abs(x_mean) * np.sqrt(c.mean()))
+    return Linear(w, float(y_mean - x_mean @ w), names)
 
 
 def least_absolute(X: ArrayLike, y: ArrayLike, *, weights: ArrayLike | None = None) -> Linear:
@@ -151,14 +99,15 @@ def least_absolute(X: ArrayLike, y: ArrayLike, *, weights: ArrayLike | None = No
     """
     from scipy.optimize import linprog  # slow to import, and only this function needs it
 
-    X = as_points(X)
+    names, X = column_names(X), as_points(X)
     y, c = as_vector(y, "y", len(X)), as_weights(weights, len(X))
     X, y, c = X[c > 0], y[c > 0], c[c > 0] / c.max()
     # The solver's tolerances are absolute, so measure everything in typical deviations.
     table = np.column_stack([X, y])
     middle = np.median(table, axis=0)
     table -= middle
-    units = np.array([np.median(v[v > 0]) if v.any() else 1.0 for v in np.abs(table.T)])
+    units = usual_sizes(table)
+    units[units == 0] = 1
     table /= units
     result = linprog(
         -table[:, -1],
@@ -172,4 +121,4 @@ def least_absolute(X: ArrayLike, y: ArrayLike, *, weights: ArrayLike | None = No
         raise ValueError(f"The linear program failed: {result.message} Rescale X and y.")
     multipliers = -result.eqlin.marginals * units[-1]
     w = multipliers[:-1] / units[:-1]
-    return Linear(w, float(middle[-1] + multipliers[-1] - middle[:-1] @ w))
+    return Linear(w, float(middle[-1] + multipliers[-1] - middle[:-1] @ w), names)

@@ -13,8 +13,17 @@ from numpy.typing import ArrayLike
 from cs4786lib.learning import logistic
 from cs4786lib.learning.semi_supervised import as_partial
 from cs4786lib.numerics.frozen import frozen
-from cs4786lib.numerics.inputs import Floats, Ints, as_count, as_fraction, as_points
-from cs4786lib.numerics.runs import last
+from cs4786lib.numerics.inputs import (
+    Floats,
+    Ints,
+    Names,
+    as_count,
+    as_fraction,
+    as_points,
+    column_names,
+    with_names,
+)
+from cs4786lib.numerics.runs import last, stepwise
 
 Learner: TypeAlias = Callable[[Floats, Ints], Any]
 """Fits labeled points, as `logistic.fit` does. Its result has ``probabilities(X)``, (n, k)."""
@@ -30,16 +39,18 @@ class SelfTrained:
     labels : (n,), the given labels and the guesses adopted so far; −1 for the rest
     iterations : how many times guesses have been adopted
     converged : whether `model` has no confident guess left to add
+    names : those of the training columns, if they had any
     """
 
     model: Any
     labels: Ints
     iterations: int
     converged: bool
+    names: Names = None
 
     def predict(self, X: ArrayLike) -> Ints:
         """Return the most probable class of each of the (m, d) points."""
-        return self.model.probabilities(X).argmax(axis=1)
+        return self.model.probabilities(as_points(X, names=self.names)).argmax(axis=1)
 
 
 def confident(P: Floats, threshold: float, per_class: int | None = None) -> Ints:
@@ -59,6 +70,7 @@ def confident(P: Floats, threshold: float, per_class: int | None = None) -> Ints
     return guesses
 
 
+@stepwise
 def steps(
     X: ArrayLike,
     y: ArrayLike,
@@ -74,25 +86,22 @@ def steps(
     >>> [state.labels.tolist() for state in run]
     [[0, -1, -1, -1, 1], [0, 0, -1, 1, 1], [0, 0, 0, 1, 1]]
     """
-    X = as_points(X)
-    given, max_iter = as_partial(y, len(X)), as_count(max_iter, "max_iter", low=0)
+    names, X = column_names(X), as_points(X)
+    labels, max_iter = as_partial(y, len(X)), as_count(max_iter, "max_iter", low=0)
     threshold = as_fraction(threshold, "threshold", or_zero=True)
     if per_class is not None:
         per_class = as_count(per_class, "per_class")
 
-    def run(labels: Ints) -> Iterator[SelfTrained]:
-        for iteration in range(max_iter + 1):
-            known = labels >= 0
-            model, following = learn(X[known], labels[known]), labels.copy()
-            if not known.all():
-                following[~known] = confident(model.probabilities(X[~known]), threshold, per_class)
-            converged = np.array_equal(following, labels)
-            yield SelfTrained(model, labels, iteration, converged)
-            if converged:
-                return
-            labels = following
-
-    return run(given)
+    for iteration in range(max_iter + 1):
+        known = labels >= 0
+        model, following = learn(X[known], labels[known]), labels.copy()
+        if not known.all():
+            following[~known] = confident(model.probabilities(X[~known]), threshold, per_class)
+        converged = np.array_equal(following, labels)
+        yield SelfTrained(with_names(model, names), labels, iteration, converged, names)
+        if converged:
+            return
+        labels = following
 
 
 def fit(

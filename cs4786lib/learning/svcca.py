@@ -12,7 +12,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cs4786lib.numerics.frozen import frozen
-from cs4786lib.numerics.inputs import Floats, Seed, as_count, as_fraction, as_points
+from cs4786lib.numerics.inputs import (
+    Floats,
+    Seed,
+    as_count,
+    as_fraction,
+    as_points,
+    column_names,
+)
 from cs4786lib.numerics.rank import ROUNDING
 from cs4786lib.numerics.scaling import center
 from cs4786lib.reduction import cca, pca, tsne
@@ -178,7 +185,8 @@ def fit(A: ArrayLike, B: ArrayLike, share: float = 0.99) -> SVCCA:
     _check_room(first, second)
     cross = cca.cross_covariance(first.basis, second.basis)
     P, Q, rho = cca.strongest_pairs(cross, min(cross.shape))
-    pairs = cca.CCA(first.mean, second.mean, first.weights @ P, second.weights @ Q, rho.clip(max=1))
+    directions, names = (first.weights @ P, second.weights @ Q), (column_names(A), column_names(B))
+    pairs = cca.CCA(first.mean, second.mean, *directions, rho.clip(max=1), *names)
     ranks = first.rank, second.rank
     return SVCCA(pairs, ranks, chance_level(len(first.basis), *ranks))
 

@@ -66,7 +66,7 @@ def cross_entropy(scores: Floats, targets: Floats) -> tuple[float, Floats]:
     >>> cross_entropy(np.array([[800.0, 0.0]]), np.array([[0.0, 1.0]]))
     (800.0, array([[ 1., -1.]]))
     """
-    p, log_sums = softmax(np.asfortranarray(scores))  # sums across classes run faster this way
+    p, log_sums = softmax(scores)
     total = log_sums.sum() - np.vdot(scores, targets)
     return float(total) / len(scores), (p - targets) / len(scores)
 

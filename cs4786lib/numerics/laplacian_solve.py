@@ -6,7 +6,7 @@ are the opposite. So each gets the method that suits it.
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.linalg import splu
+from scipy.sparse.linalg import LinearOperator, cg, splu
 
 from cs4786lib.numerics.inputs import Floats
 from cs4786lib.numerics.laplacian_eigen import is_thin
@@ -23,20 +23,11 @@ def conjugate_gradients(M: csr_array, B: Floats, tol: float, max_iter: int) -> F
     array([2., 1.])
     """
     lengths = np.sqrt(np.einsum("ij,ij->j", B, B))
-    residual = np.ascontiguousarray(B / np.where(lengths > 0, lengths, 1))
-    F, direction, size = np.zeros(B.shape), residual.copy(), np.vdot(residual, residual)
-    for _ in range(max_iter):
-        if size <= tol**2:
-            return F * lengths
-        image = M @ direction
-        if not (curvature := np.vdot(direction, image)) > 0:
-            break
-        F += size / curvature * direction
-        residual -= size / curvature * image
-        before, size = size, np.vdot(residual, residual)
-        direction *= size / before
-        direction += residual
-    return None
+    b = (B / np.where(lengths > 0, lengths, 1)).ravel()
+    each = LinearOperator((b.size, b.size), lambda f: (M @ f.reshape(B.shape)).ravel(), dtype=float)
+    with np.errstate(divide="ignore", invalid="ignore"):  # a singular M fails to converge
+        f, failed = cg(each, b, rtol=0, atol=tol, maxiter=max_iter)
+    return None if failed else f.reshape(B.shape) * lengths
 
 
 def solve(M: csr_array, B: Floats) -> Floats:

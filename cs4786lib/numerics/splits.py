@@ -34,8 +34,7 @@ def train_test(n: int, test_share: float = 0.25, rng: Seed = None) -> Split:
 def per_class(y: ArrayLike, count: int, rng: Seed = None) -> Split:
     """Pick `count` random rows of each class in `y` to train on, and hold out the rest.
 
-    Neither part is in a fully random order: the first held-out rows lean toward the classes
-    that filled their count first. Shuffle a part before you take a slice of it as a sample.
+    The held-out rows are in random order, so any slice of them is a fair sample.
 
     >>> [len(rows) for rows in per_class(list("aaabbbb"), 2, rng=0)]
     [4, 3]
@@ -43,11 +42,12 @@ def per_class(y: ArrayLike, count: int, rng: Seed = None) -> Split:
     classes, labels = as_labels(y)
     smallest = int(np.bincount(labels).min())
     count = as_count(count, "count", high=smallest, why="the size of the smallest class")
-    order = np.random.default_rng(rng).permutation(len(labels))
+    rng = np.random.default_rng(rng)
+    order = rng.permutation(len(labels))
     picked = np.zeros(len(order), dtype=bool)
     for c in range(len(classes)):
         picked[np.flatnonzero(labels[order] == c)[:count]] = True
-    return order[picked], order[~picked]
+    return order[picked], rng.permutation(order[~picked])
 
 
 def k_fold(n: int, k: int = 5, rng: Seed = None) -> list[Split]:
@@ -74,7 +74,8 @@ def held_out_predictions(
     >>> held_out_predictions(regression.fit, [[0], [1], [2]], [0, 1, 4], k_fold(3, 3)).round(9)
     array([-2.,  2.,  2.])
     """
-    X, y, folds = X.tocsr() if sparse.issparse(X) else np.asarray(X), np.asarray(y), list(folds)
+    X = X.tocsr() if sparse.issparse(X) else np.asanyarray(X)  # which keeps a mask
+    y, folds = np.asanyarray(y), list(folds)
     if X.shape[:1] != y.shape[:1]:
         raise ValueError(
             f"X and y need a row for each point, but have shapes {X.shape}, {y.shape}."

@@ -156,6 +156,5 @@ def test_large_models_reach_newtons_fit_whatever_the_units(store, d, k, monkeypa
     y = (X @ rng.normal(0, 2 * d**-0.5, (d, k)) + rng.gumbel(size=(400, k))).argmax(axis=1)
     X = X * 10 ** rng.uniform(-2, 5, d) + 2000 * (np.arange(d) < 3)
     model = logistic.fit(store(X), y)
-    exact = logistic_objective.newton_direction
-    monkeypatch.setattr(logistic_objective, "approximate_direction", exact)
+    monkeypatch.setattr(logistic, "FEWEST_PARAMETERS", np.inf)
     assert model.converged and model.loss == pytest.approx(logistic.fit(X, y).loss, rel=1e-6)

@@ -3,6 +3,7 @@ import itertools
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import softmax
 
 from cs4786lib.learning import online
 
@@ -13,7 +14,7 @@ def against_the_favorites(T, N, rate):
     """Losses that fall, in each round, on the experts that Hedge trusts most."""
     losses = np.zeros((T, N))
     for t in range(T):
-        weights = online.exponential_weights(losses.sum(axis=0), rate)
+        weights = softmax(-rate * losses.sum(axis=0))
         order = np.argsort(-weights)
         losses[t, order[: 1 + np.searchsorted(weights[order].cumsum(), 0.5 - 1e-12)]] = 1
     return losses

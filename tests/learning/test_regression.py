@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from cs4786lib.learning import bases, losses, regression
+from cs4786lib.learning import bases, regression
 from cs4786lib.numerics.derivatives import numerical_gradient
+from cs4786lib.numerics.linear import shortest_fit
 
 
 def examples(seed, n, d):
@@ -19,14 +20,14 @@ def test_anscombes_published_line():
     assert (model.weights[0], model.bias) == pytest.approx((0.5001, 3.0001), abs=5e-5)
 
 
-@pytest.mark.parametrize(("degree", "rtol"), [(5, 1e-6), (8, 1e-3)])
+@pytest.mark.parametrize(("degree", "rtol"), [(5, 1e-8), (8, 1e-3)])
 def test_an_exact_polynomial_in_raw_powers(degree, rtol):
     powers = bases.polynomial(np.arange(21), degree)
     model = regression.fit(powers, 1 + powers.sum(axis=1))
     assert_allclose([*model.weights, model.bias], 1, rtol=rtol)
 
 
-@pytest.mark.parametrize("solve", [regression.from_normal_equations, regression.from_svd])
+@pytest.mark.parametrize("solve", [regression.from_normal_equations, shortest_fit])
 def test_the_penalty_goes_with_the_summed_loss(solve):
     assert_allclose(solve(np.array([[1.0], [2], [3]]), np.array([1.0, 3, 2]), 1), 13 / 15)
 
@@ -49,7 +50,7 @@ def test_the_objective_is_flat_at_the_fit():
     model = regression.fit(X, y, 2, weights=c)
 
     def objective(theta):
-        return regression.objective(regression.Linear(theta[:-1], theta[-1]), X, y, 2, weights=c)
+        return c @ (y - X @ theta[:-1] - theta[-1]) ** 2 / 2 + theta[:-1] @ theta[:-1]
 
     assert_allclose(numerical_gradient(objective, [*model.weights, model.bias]), 0, atol=1e-5)
 
@@ -92,8 +93,8 @@ def test_least_absolute_is_the_best_line_through_two_points(seed):
     X, y, c = examples(seed, 12, 1)
     x = X[:, 0]
     lines = [y[i] + (x - x[i]) * (y[j] - y[i]) / (x[j] - x[i]) for i in range(12) for j in range(i)]
-    best = min(c @ losses.absolute(y, line) for line in lines)
-    found = c @ losses.absolute(y, regression.least_absolute(X, y, weights=c).predict(X))
+    best = min(c @ np.abs(y - line) for line in lines)
+    found = c @ np.abs(y - regression.least_absolute(X, y, weights=c).predict(X))
     assert found == pytest.approx(best)
 
 
