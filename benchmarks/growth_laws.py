@@ -145,7 +145,7 @@ _plane, _tree = partial(_cloud, d=2), partial(random_tree, k=3)
 _pairwise = partial(Law, time="n²", memory="n²", n=800)
 _sorting = partial(Law, time="n log n")
 ALARM, CHART = Network(datasets.alarm()), {"blood pressure": "low"}
-CHAIN = hmm.HMM(np.full(3, 1 / 3), 0.7 * np.eye(3) + 0.1, hmm.Poisson([10, 20, 30]))
+CHAIN = hmm.HMM(np.full(3, 1 / 3), 0.7 * np.eye(3) + 0.1, hmm.Poisson(np.array([10.0, 20, 30])))
 TARGET, PROPOSAL = (sampling.gaussian(np.zeros(3), spread) for spread in (1, 1.5))
 WALK, OMEGA = particle_filter.random_walk(0, 1, 1, 1), kernel_pca.frequencies(20, 100, 4, 0)
 MIXTURE = Mixture(np.full(5, 0.2), np.eye(5, 20), np.array([np.eye(20)] * 5))

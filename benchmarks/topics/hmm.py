@@ -84,7 +84,7 @@ def _model(rng: Generator, kind: str) -> hmm.HMM:
         emission = hmm.Poisson(rng.uniform(5, 12, k).cumsum())
     elif kind == "vectors":
         d = between(rng, 2, 10)
-        emission = hmm.Gaussian(rng.normal(size=(k, d)), [np.eye(d)] * k)
+        emission = hmm.Gaussian(rng.normal(size=(k, d)), np.stack([np.eye(d)] * k))
     else:
         emission = hmm.Categorical(rng.dirichlet(np.ones(between(rng, 6, 30)), k))
     moves = stay * np.eye(k) + (1 - stay) * rng.dirichlet(np.full(k, 5), k)
@@ -116,5 +116,6 @@ def cases(rng: Generator) -> Iterator[Case]:
         yield from _inference(rng, size, T, kind, _model(rng, kind))
     for size, T, _ in sizes(rng, [], range(2)):
         leave, rate = 1 / between(rng, 300, 3000), rng.uniform(5, 20)
-        one_way = hmm.HMM([1, 0], [[1 - leave, leave], [0.0, 1.0]], hmm.Poisson([rate, 1.2 * rate]))
+        A, rates = np.array([[1 - leave, leave], [0, 1]]), np.array([rate, 1.2 * rate])
+        one_way = hmm.HMM(np.array([1.0, 0]), A, hmm.Poisson(rates))
         yield next(_inference(rng, size, T, "a state never left", one_way))

@@ -25,7 +25,8 @@ from cs4786lib.numerics.inputs import (
 )
 from cs4786lib.numerics.probability import log, softmax
 from cs4786lib.probabilistic.densities import log_gaussians
-from cs4786lib.probabilistic.scatter import default_ridge, diagonal_scatters, weighted_means
+from cs4786lib.probabilistic.scatter import diagonal_scatters, weighted_means
+from cs4786lib.probabilistic.variance_floor import default_ridge
 
 
 def posterior(log_joint: Floats) -> Floats:
@@ -155,8 +156,8 @@ def gaussian(
 ) -> Gaussian:
     """Fit each class's share, means and variances to (n, d) points by maximum likelihood.
 
-    Labels may be numbers or strings. `ridge` is added to every variance. The default is about
-    10⁻⁸ of each feature's own variance: just enough to allow a feature that is constant in a
+    Labels may be numbers or strings. `ridge` is added to every variance. The default is at most
+    about 10⁻⁸ of a feature's variance: just enough to allow a feature that is constant in a
     class. A point with weight 2 in the (n,) `weights` counts as two copies of it.
 
     >>> model = gaussian([[0], [2], [10], [12]], ["low", "low", "high", "high"])

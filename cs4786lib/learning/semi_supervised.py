@@ -29,7 +29,7 @@ from cs4786lib.numerics.inputs import (
     as_stopping,
 )
 from cs4786lib.numerics.runs import last
-from cs4786lib.probabilistic import gmm, scatter
+from cs4786lib.probabilistic import gmm, variance_floor
 from cs4786lib.probabilistic.mixture import Mixture
 
 
@@ -137,7 +137,7 @@ def steps(
     X = np.asfortranarray(as_points(X))  # features are read in turn
     labels, weight = as_partial(y, len(X)), as_positive(weight, "weight", or_zero=True)
     max_iter, tol = as_stopping(max_iter, tol)
-    floor = scatter.default_ridge(X) if ridge is None else ridge
+    floor = variance_floor.default_ridge(X) if ridge is None else ridge
     say = np.where(labels >= 0, 1.0, weight)[:, None]
 
     def run(mixture: Mixture) -> Iterator[LabeledMixture]:

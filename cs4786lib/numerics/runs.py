@@ -2,8 +2,8 @@
 
 import functools
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise
 from typing import ParamSpec, TypeVar
 
 P = ParamSpec("P")
@@ -31,3 +31,17 @@ def last(states: Iterable[State]) -> State:
     9
     """
     return deque(states, maxlen=1).pop()
+
+
+def settled(objectives: Sequence[float], tol: float) -> bool:
+    """Whether a climb is over: its last two steps gained under `tol`, and the later one no more.
+
+    One small gain is no proof. EM crosses a plateau in steps that are tiny, but growing.
+
+    >>> settled([0, 9, 9.02, 9.03], tol=0.1), settled([0, 9, 9.01, 9.03], tol=0.1)
+    (True, False)
+    """
+    gains = [abs(after - before) for before, after in pairwise(objectives[-3:])]
+    if gains and gains[-1] == 0:
+        return tol > 0
+    return len(gains) == 2 and gains[1] <= gains[0] < tol

@@ -2,144 +2,118 @@
 
 A[i, j] is the chance of moving from state i to state j, and the evidence eₜ(j) = p(xₜ | zₜ = j)
 is all that these recursions know of the observations. Every array over states and time is (k, T),
-one column for each step, and holds logarithms. Rescaling plain probabilities at each step would
-not be enough: a state can fall 400 orders of magnitude behind, and later prove the only one left.
+one column for each step. The (T,) mask `firsts` marks the steps at which a sequence begins.
 
-Each pass repeats one plain step. `numerics.recursion` gets the result of that loop in less time.
+`forward` and `backward` rescale at each step, which keeps a belief's *largest* entry from
+underflowing. Where some state falls hundreds of orders of magnitude behind, `log_chain` takes over.
 """
 
-from functools import partial
-
 import numpy as np
-from numpy.typing import NDArray
 
+from cs4786lib.numerics.compiled import Mask, Matrix, Vector, compiled
 from cs4786lib.numerics.inputs import Floats, Ints
-from cs4786lib.numerics.probability import level, log, log_sum, softmax
-from cs4786lib.numerics.recursion import double, scan, solve_linear
+from cs4786lib.numerics.probability import level, log
+
+TINY = 1e-100
+"""While every chance is above this, whatever underflowed in one step cannot have mattered."""
 
 
-def pass_on(matrix: Floats, log_message: Floats, log_evidence: Floats) -> Floats:
-    """One step: weigh each (k, b) message by its evidence, normalize, and multiply by `matrix`.
+@compiled
+def forward(start: Vector, A: Matrix, evidence: Matrix, firsts: Mask) -> tuple[Floats, ...]:
+    """Predict and update in turn. Return the predicted and filtered beliefs, and the (T,) cₜ.
 
-    With Aᵀ this is a step forward in time, and with A a step backward.
-
-    >>> A = np.array([[0.7, 0.3], [0.3, 0.7]])
-    >>> np.exp(pass_on(A.T, np.log([[0.5], [0.5]]), np.log([[0.9], [0.2]]))).round(3).ravel()
-    array([0.627, 0.373])
+    >>> forward([0.5, 0.5], [[0.7, 0.3], [0.3, 0.7]], [[0.9, 0.9], [0.2, 0.2]], [1, 0])[1].round(2)
+    array([[0.82, 0.88],
+           [0.18, 0.12]])
     """
-    scores = level(log_message + log_evidence)[0]
-    weights = np.exp(scores)
-    moved = matrix @ weights
-    if moved.min() > 1e-200:  # then no weight that underflowed could have mattered
-        moved /= np.add.reduce(weights)
-        return np.log(moved, out=moved)
-    total = weights.sum(axis=0).clip(min=1)
-    return log_sum(log(matrix)[:, :, None] + scores, axis=1) - np.log(total)
+    k, T = evidence.shape
+    if len(start) != k or A.shape != (k, k) or len(firsts) != T or not firsts[0]:
+        raise ValueError("evidence is (k, T), so pass k states, and T firsts that begin with True.")
+    predicted, filtered, c = np.empty((k, T)), np.empty((k, T)), np.empty(T)
+    for t in range(T):
+        total = 0.0
+        for j in range(k):
+            chance = 0.0
+            if firsts[t]:
+                chance = start[j]
+            else:
+                for i in range(k):
+                    chance += filtered[i, t - 1] * A[i, j]  # f⁻ₜ(j) = Σᵢ fₜ₋₁(i) Aᵢⱼ
+            predicted[j, t] = chance
+            total += chance * evidence[j, t]  # cₜ = Σⱼ f⁻ₜ(j) eₜ(j)
+        c[t] = total
+        for j in range(k):
+            filtered[j, t] = predicted[j, t] * evidence[j, t] / total  # fₜ(j) = f⁻ₜ(j) eₜ(j) / cₜ
+    return predicted, filtered, c
 
 
-def _worth_doubling(A: Floats) -> bool:
-    """Whether A is small, and its chain never forgets, since some state cannot lead to another."""
-    k = len(A)
-    return k <= 12 and not A.all() and not np.linalg.matrix_power(A > 0, k * k).all()
+def underflowed(predicted: Floats, c: Floats, firsts: Mask) -> bool:
+    """Whether `forward` may have lost a state that later proves to be the only one left."""
+    return not (c.min() > TINY and predicted.min(initial=1, where=~firsts) > TINY)
 
 
-def _pass_along(
-    matrix: Floats, first: Floats, log_evidence: Floats, restarts: NDArray | None
+@compiled
+def backward(A: Matrix, evidence: Matrix, c: Vector, firsts: Mask) -> Floats:
+    """Return βₜ(i) = p(xₜ₊₁ … x_T | zₜ = i), rescaled by the later cₜ so that γₜ = fₜ βₜ.
+
+    >>> backward(np.eye(2), [[0.5, 0.9], [0.5, 0.1]], [0.5, 0.5], [1, 0])
+    array([[1.8, 1. ],
+           [0.2, 1. ]])
+    """
+    k, T = evidence.shape
+    if A.shape != (k, k) or len(c) != T or len(firsts) != T:
+        raise ValueError("evidence is (k, T), so A must be (k, k), and c and firsts (T,).")
+    beta = np.ones((k, T))
+    for t in range(T - 2, -1, -1):
+        if not firsts[t + 1]:  # the last step of a sequence has no future to explain
+            for i in range(k):
+                future = 0.0
+                for j in range(k):
+                    future += A[i, j] * evidence[j, t + 1] * beta[j, t + 1]
+                beta[i, t] = future / c[t + 1]
+    return beta
+
+
+def expected_moves(
+    A: Floats, predicted: Floats, filtered: Floats, posteriors: Floats, firsts: Mask
 ) -> Floats:
-    """Repeat `pass_on` from the message `first`, or get the same up to a constant more quickly."""
-    k, T = log_evidence.shape
-    if k <= 24 and k * k * T < 1e6:  # with a larger band than that, `scan` is quicker
-        weights = level(log_evidence)[0]
-        messages = solve_linear(matrix.T, first, np.exp(weights, out=weights), restarts)
-        if messages is not None:
-            messages /= messages.sum(axis=0)
-            return log(messages)
-    if _worth_doubling(matrix) and (restarts is None or restarts.mean() < 0.01):  # restarts forget
-        messages = double(log_sum, log(matrix.T), log(first), log_evidence, restarts)
-        return messages - log_sum(messages).clip(min=-1e300)
-    return scan(partial(pass_on, matrix), log(first), log_evidence, restarts)
-
-
-def predictions(
-    start: Floats, A: Floats, log_evidence: Floats, firsts: NDArray | None = None
-) -> Floats:
-    """The forward pass: log P(zₜ | x₁ … xₜ₋₁). The (T,) mask `firsts` marks new sequences.
-
-    >>> flip = np.array([[0.0, 1.0], [1.0, 0.0]])
-    >>> np.exp(predictions(np.array([1.0, 0.0]), flip, np.zeros((2, 3))))
-    array([[1., 0., 1.],
-           [0., 1., 0.]])
-    """
-    return _pass_along(A.T, start, log_evidence, firsts)
-
-
-def futures(A: Floats, log_evidence: Floats, firsts: NDArray | None = None) -> Floats:
-    """The backward pass: log p(xₜ₊₁ … x_T | zₜ), up to a constant in each column.
-
-    >>> np.exp(futures(np.eye(2), np.log([[0.5, 0.9], [0.5, 0.1]])))
-    array([[0.9, 0.5],
-           [0.1, 0.5]])
-    """
-    lasts = None if firsts is None else np.roll(firsts, -1)[::-1]
-    return _pass_along(A, np.full(len(A), 1 / len(A)), log_evidence[:, ::-1], lasts)[:, ::-1]
-
-
-def expected_moves(A: Floats, log_filtered: Floats, log_ratios: Floats) -> Floats:
-    """Return the (k, k) sums over t of ξₜ(i, j) = fₜ(i) A[i, j] rₜ(j).
-
-    Column t of `log_filtered` is the belief f before a move. Column t of `log_ratios` is r, the
-    smoothed belief after that move divided by the predicted one.
-
-    >>> expected_moves(np.full((2, 2), 0.5), np.log([[0.2], [0.8]]), np.log([[1.5], [0.5]]))
-    array([[0.15, 0.05],
-           [0.6 , 0.2 ]])
-    """
-    if log_ratios.max(initial=0) < 400:
-        return A * (np.exp(log_filtered) @ np.exp(log_ratios).T)
-    rows = zip(log_filtered, log(A), strict=True)  # r alone would overflow
-    return np.array([np.exp(f + a[:, None] + log_ratios).sum(axis=1) for f, a in rows])
-
-
-def _short(scores: Floats) -> bool:
-    """Whether the (k, T) chain is so short that `scan` would spend its time on Python's calls."""
-    k, T = scores.shape
-    return T < 4000 and k**3 * T < 150_000
+    """Return the (k, k) sums over t of P(zₜ = i, zₜ₊₁ = j | x) = γₜ₊₁(j) fₜ(i) Aᵢⱼ / f⁻ₜ₊₁(j)."""
+    # No move leads from one sequence into the next.
+    ratios = np.divide(posteriors, predicted, out=np.zeros_like(predicted), where=~firsts)
+    return A * (filtered[:, :-1] @ ratios[:, 1:].T)
 
 
 def best_scores(start: Floats, A: Floats, log_evidence: Floats) -> Floats:
     """Viterbi's pass: log δₜ(j), the best path to state j at t, up to a constant in each column.
 
-    It is the forward pass with each sum replaced by a maximum.
+    It is the forward pass with each sum replaced by a maximum, in logarithms.
 
     >>> scores = best_scores(np.array([0.5, 0.5]), np.eye(2), np.log([[0.8, 1], [0.2, 1]]))
     >>> np.exp(scores - scores[0])
     array([[1.  , 1.  ],
            [0.25, 0.25]])
     """
-    if _short(log_evidence) or _worth_doubling(A):
-        return double(np.maximum.reduce, log(A), log(start), log_evidence) + log_evidence
-    log_A = log(A)[:, :, None]
-
-    def extend(arrivals: Floats, evidence: Floats) -> Floats:
-        return np.maximum.reduce(level(arrivals + evidence)[0][:, None] + log_A)
-
-    return scan(extend, log(start), log_evidence) + log_evidence
+    k, _ = np.shape(log_evidence)
+    if np.shape(start) != (k,) or np.shape(A) != (k, k):
+        raise ValueError(f"log_evidence has {k} rows, so start and A must be for {k} states.")
+    return _best_scores(log(start), log(A), level(log_evidence)[0])
 
 
-def back_pointers(A: Floats, scores: Floats) -> NDArray:
-    """Return (k, T − 1): entry [j, t] is the best state at t from which to move to j.
-
-    >>> back_pointers(np.array([[0.9, 0.1], [0.5, 0.5]]), np.log([[0.6, 1], [0.4, 1]])).tolist()
-    [[0], [1]]
-    """
-    log_A = log(A)
-    best = scores[0, :-1] + log_A[0, :, None]
-    sources = np.zeros(best.shape, np.min_scalar_type(len(A)))
-    for i in range(1, len(A)):
-        route = scores[i, :-1] + log_A[i, :, None]
-        np.putmask(sources, route > best, i)
-        np.maximum(best, route, out=best)
-    return sources
+@compiled
+def _best_scores(log_start: Vector, log_A: Matrix, log_evidence: Matrix) -> Floats:
+    k, T = log_evidence.shape
+    scores = np.empty((k, T))
+    for t in range(T):
+        top = -1e300
+        for j in range(k):
+            best = log_start[j] if t == 0 else -np.inf
+            for i in range(k if t else 0):
+                best = max(best, scores[i, t - 1] + log_A[i, j])
+            scores[j, t] = log_evidence[j, t] + best  # δₜ(j) = eₜ(j) maxᵢ δₜ₋₁(i) Aᵢⱼ
+            top = max(top, scores[j, t])
+        for j in range(k):
+            scores[j, t] -= top  # or one wild observation would drown all later digits
+    return scores
 
 
 def trace_back(A: Floats, scores: Floats) -> Ints:
@@ -148,27 +122,29 @@ def trace_back(A: Floats, scores: Floats) -> Ints:
     >>> trace_back(np.eye(2), np.log([[0.9, 0.4], [0.1, 0.6]]))
     array([1, 1])
     """
-    sources = [row.data for row in back_pointers(A, scores)]  # Python reads memory views quickly
-    path = [state := int(scores[:, -1].argmax())]
-    for t in reversed(range(scores.shape[1] - 1)):
-        path.append(state := sources[state][t])
-    return np.array(path[::-1], np.intp)
+    if np.shape(A) != (len(scores), len(scores)):
+        raise ValueError(f"scores has {len(scores)} rows, so A must be for {len(scores)} states.")
+    return _trace_back(log(A), scores)
 
 
-def update(log_predicted: Floats, log_evidence: Floats) -> tuple[Floats, Floats]:
-    """Bayes' rule at every step: the (k, T) beliefs, not as logs, and (T,) log p(xₜ | the past).
-
-    >>> update(np.log([[0.5], [0.5]]), np.log([[0.9], [0.2]]))[0].round(3).ravel()
-    array([0.818, 0.182])
-    """
-    beliefs, log_chances = softmax(log_predicted + log_evidence, axis=0)
-    require_possible(log_chances)
-    return beliefs, log_chances
+@compiled
+def _trace_back(log_A: Matrix, scores: Matrix) -> Ints:
+    k, T = scores.shape
+    path = np.zeros(T, np.intp)
+    path[-1] = scores[:, -1].argmax()
+    for t in range(T - 2, -1, -1):
+        best = -np.inf
+        for i in range(k):
+            route = scores[i, t] + log_A[i, path[t + 1]]
+            if route > best:
+                best, path[t] = route, i
+    return path
 
 
 def require_possible(log_chances: Floats) -> None:
     """Raise an error that names the first step whose entry in (T,) `log_chances` is −∞."""
-    if log_chances[t := log_chances.argmin()] == -np.inf:
+    if (impossible := log_chances == -np.inf).any():
+        t = impossible.argmax()
         raise ValueError(
             f"x[{t}] is impossible: no state that the model can be in at step {t} can emit it. "
             "Replace the zeros in start, transition or the emissions with small probabilities."

@@ -10,9 +10,9 @@ table of each count under each rate.
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg.lapack import dtrtri
 from scipy.special import betaln, gammaln, xlog1py, xlogy
 
+from cs4786lib.numerics.compiled import Matrix, compiled
 from cs4786lib.numerics.inputs import (
     Floats,
     as_counts,
@@ -107,42 +107,27 @@ def cholesky(covariances: Floats, name: str = "covariance") -> Floats:
     )
 
 
-def invert_lower(L: Floats) -> Floats:
-    """Invert each of a (k, d, d) stack of Cholesky factors. L⁻¹ turns a Gaussian into a round one.
-
-    >>> invert_lower(np.array([[[2.0, 0.0], [1.0, 1.0]]]))[0]
-    array([[ 0.5,  0. ],
-           [-0.5,  1. ]])
-    """
-    return np.array([dtrtri(factor, lower=1)[0] for factor in L])
-
-
 def _squared_lengths(X: Floats, means: Floats, L: Floats) -> Floats:
-    """(k, n): ‖Lⱼ⁻¹(xᵢ − μⱼ)‖². Subtracting first keeps the digits far from the origin."""
-    whiten, lengths = invert_lower(L), np.empty((len(means), len(X)))
-    width = max(256, 50_000 // means.size)  # strips of points that stay in the processor's cache
-    for start in range(0, len(X), width):
-        strip = slice(start, start + width)
-        # Short rows are slow to subtract from, and long ones are slow to transpose.
-        columns = np.ascontiguousarray(X[strip].T) if X.shape[1] < 8 * len(means) else X[strip].T
-        z = whiten @ (columns - means[:, :, None])
-        np.einsum("kdn,kdn->kn", z, z, out=lengths[:, strip])
+    """(k, n): (xᵢ − μⱼ)ᵀΣⱼ⁻¹(xᵢ − μⱼ) = ‖Lⱼ⁻¹(xᵢ − μⱼ)‖², given the Cholesky factors."""
+    columns = X.T.copy()  # each point is a column, as in the formula
+    inverses = np.linalg.inv(L.mT).mT  # Lᵀ needs no pivoting, so units do not matter
+    lengths = np.empty((len(means), len(X)))
+    for j, mean in enumerate(means):
+        z = inverses[j] @ (columns - mean[:, None])
+        lengths[j] = np.einsum("fi,fi->i", z, z)
     return lengths
 
 
-def _squared_lengths_by_axis(X: Floats, means: Floats, precisions: Floats) -> Floats:
-    """(k, n): the same for independent features, with (k, d) precisions 1/σ².
-
-    Expanding (x − μ)² turns the table into two matrix products. That cancels digits when μ is many
-    σ from the origin, so move the origin to the first mean, and redo any mean that is still far.
-    """
-    A, M = X - means[0], means - means[0]
-    remoteness = (M**2 * precisions).sum(axis=1)
-    lengths = (-2 * M * precisions) @ A.T
-    lengths += precisions @ np.square(A, out=A).T
-    lengths += remoteness[:, None]
-    for j in np.flatnonzero(remoteness > 1e4):
-        lengths[j] = (X - means[j]) ** 2 @ precisions[j]
+@compiled
+def _squared_lengths_by_axis(X: Matrix, means: Matrix, precisions: Matrix) -> Floats:
+    """(k, n): the same for independent features, with (k, d) precisions 1/σ²."""
+    lengths = np.empty((len(means), len(X)))
+    for i in range(len(X)):
+        for j in range(len(means)):
+            length = 0.0
+            for f in range(X.shape[1]):
+                length += precisions[j, f] * (X[i, f] - means[j, f]) ** 2
+            lengths[j, i] = length
     return lengths
 
 
@@ -160,10 +145,7 @@ def _one_gaussian(X: ArrayLike, mean: ArrayLike, covariance: ArrayLike) -> tuple
 
 def _log_gaussians(X: Floats, means: Floats, L: Floats) -> Floats:
     log_determinants = 2 * np.log(L.diagonal(0, 1, 2)).sum(axis=1, keepdims=True)
-    table = _squared_lengths(X, means, L)
-    table += log_determinants + X.shape[1] * LOG_2PI
-    table *= -0.5
-    return table
+    return -0.5 * (_squared_lengths(X, means, L) + (log_determinants + X.shape[1] * LOG_2PI))
 
 
 def squared_mahalanobis(X: ArrayLike, mean: ArrayLike, covariance: ArrayLike) -> Floats:
@@ -201,7 +183,5 @@ def log_gaussians(X: ArrayLike, means: ArrayLike, covariances: ArrayLike) -> Flo
         return _log_gaussians(X, means, cholesky(C, "covariances")).T
     if C.shape != (k, d):
         raise ValueError(f"covariances must have shape {(k, d, d)} or {(k, d)}, but has {C.shape}.")
-    table = _squared_lengths_by_axis(X, means, 1 / as_positives(C, "each variance"))
-    table += np.log(C).sum(axis=1, keepdims=True) + d * LOG_2PI
-    table *= -0.5
-    return table.T
+    lengths = _squared_lengths_by_axis(X, means, 1 / as_positives(C, "each variance"))
+    return -0.5 * (lengths.T + (np.log(C).sum(axis=1) + d * LOG_2PI))

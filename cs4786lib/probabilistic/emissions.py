@@ -9,31 +9,39 @@ Each family holds one distribution for each of k states, and offers the same fou
 - ``guess(x, k, rng)``: a random start for learning.
 """
 
-from dataclasses import dataclass
+from dataclasses import field
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from cs4786lib.numerics.frozen import frozen, set_fields
 from cs4786lib.numerics.inputs import (
     Floats,
     Ints,
+    Names,
     Seed,
-    as_counts,
     as_floats,
     as_points,
     as_positives,
+    by_name,
+    column_names,
 )
 from cs4786lib.numerics.probability import as_distribution, log, normalize_rows
 from cs4786lib.numerics.scaling import center
-from cs4786lib.probabilistic import densities, scatter
+from cs4786lib.probabilistic import densities, scatter, variance_floor
 
-VARIANCE_FLOOR = 1e-6
-"""The least variance that a refitted Gaussian has in any direction of the standardized data."""
+MAX_SYMBOLS = 1_000_000
+"""The most symbols for which `Categorical.guess` builds a table."""
 
 
 def _whole_numbers(x: ArrayLike) -> Ints:
-    counts = as_counts(x, "x")
+    counts = as_floats(x, "x")
+    if (wrong := (counts < 0) | (counts != np.floor(counts))).any():
+        raise ValueError(
+            f"Symbols and counts are whole and not negative, but x holds {counts[wrong][0]:g}. "
+            "For measurements, use the family hmm.Gaussian."
+        )
     if counts.ndim != 1 or len(counts) == 0:
         raise ValueError(f"x must have shape (T,), with T at least 1, but has {counts.shape}.")
     if counts.max() > 2**53:
@@ -41,12 +49,12 @@ def _whole_numbers(x: ArrayLike) -> Ints:
     return counts.astype(np.intp)
 
 
-def _vectors(x: ArrayLike, columns: int | None = None) -> Floats:
-    X = as_floats(x, "x")
+def _vectors(x: ArrayLike, columns: int | None = None, names: Names = None) -> Floats:
+    X = as_floats(by_name(x, names, "x"), "x")
     return as_points(X[:, None] if X.ndim == 1 else X, "x", columns=columns)
 
 
-@dataclass(frozen=True, eq=False, init=False)
+@frozen
 class Categorical:
     """Symbols 0, …, m − 1. State j emits symbol s with the chance ``probabilities[j, s]``, (k, m).
 
@@ -56,11 +64,11 @@ class Categorical:
 
     probabilities: Floats
 
-    def __init__(self, probabilities: ArrayLike) -> None:
-        B = as_distribution(probabilities, "probabilities")
+    def __post_init__(self) -> None:
+        B = as_distribution(self.probabilities, "probabilities")
         if B.ndim != 2:
             raise ValueError(f"probabilities must have shape (k, m), but has shape {B.shape}.")
-        object.__setattr__(self, "probabilities", B)
+        set_fields(self, probabilities=B)
 
     def __len__(self) -> int:
         return len(self.probabilities)
@@ -89,12 +97,17 @@ class Categorical:
     @staticmethod
     def guess(x: ArrayLike, k: int, rng: Seed = None) -> "Categorical":
         """The overall frequencies, each multiplied by a random factor."""
-        counts = np.bincount(_whole_numbers(x))
+        if (symbols := _whole_numbers(x)).max() >= MAX_SYMBOLS:
+            raise ValueError(
+                f"x holds {symbols.max():,}, but symbols are numbered from 0 to at most "
+                f"{MAX_SYMBOLS - 1:,}. Renumber them with np.unique(x, return_inverse=True)[1]."
+            )
+        counts = np.bincount(symbols)
         B = counts * np.random.default_rng(rng).uniform(0.2, 1, (k, len(counts)))
         return Categorical(B / B.sum(axis=1, keepdims=True))
 
 
-@dataclass(frozen=True, eq=False, init=False)
+@frozen
 class Poisson:
     """Counts. In state j they are Poisson with the mean ``rates[j]``, (k,).
 
@@ -104,21 +117,17 @@ class Poisson:
 
     rates: Floats
 
-    def __init__(self, rates: ArrayLike) -> None:
-        rates = as_positives(rates, "rates", or_zero=True).copy()
+    def __post_init__(self) -> None:
+        rates = as_positives(self.rates, "rates", or_zero=True)
         if rates.ndim != 1:
             raise ValueError(f"rates must have shape (k,), but has shape {rates.shape}.")
-        object.__setattr__(self, "rates", rates)
+        set_fields(self, rates=rates)
 
     def __len__(self) -> int:
         return len(self.rates)
 
     def log_evidence(self, x: ArrayLike) -> Floats:
-        counts, rates = _whole_numbers(x), self.rates[:, None]
-        if counts.max() >= len(counts):
-            return densities.log_poisson(counts, rates).T
-        # Counts repeat, so work out each possible one once.
-        return densities.log_poisson(np.arange(counts.max() + 1), rates).take(counts, axis=1).T
+        return densities.log_poisson(_whole_numbers(x), self.rates[:, None]).T
 
     def sample(self, states: Ints, rng: Seed = None) -> NDArray:
         return np.random.default_rng(rng).poisson(self.rates[states])
@@ -135,11 +144,12 @@ class Poisson:
         return Poisson(rng.choice(_whole_numbers(x), k) + rng.uniform(0.1, 1, k))
 
 
-@dataclass(frozen=True, eq=False, init=False)
+@frozen
 class Gaussian:
     """Real vectors, (T, d), from Gaussians with `means` (k, d) and `covariances` (k, d, d).
 
-    For single numbers, x may be (T,), and the means and variances (k,).
+    For single numbers, x may be (T,), and the means and variances (k,). A model that was fitted to
+    a table keeps the `names` of its columns.
 
     >>> Gaussian([0, 10], [1, 4]).covariances.shape
     (2, 1, 1)
@@ -147,9 +157,10 @@ class Gaussian:
 
     means: Floats
     covariances: Floats
+    names: Names = field(default=None, kw_only=True)
 
-    def __init__(self, means: ArrayLike, covariances: ArrayLike) -> None:
-        means, C = as_floats(means, "means").copy(), as_floats(covariances, "covariances").copy()
+    def __post_init__(self) -> None:
+        means, C = as_floats(self.means, "means"), as_floats(self.covariances, "covariances")
         if means.ndim == C.ndim == 1:
             means, C = means[:, None], C[:, None, None]
         if means.ndim != 2 or C.shape != (*means.shape, means.shape[1]):
@@ -158,14 +169,13 @@ class Gaussian:
                 f"but have {means.shape} and {C.shape}."
             )
         densities.cholesky(C, "covariances")
-        object.__setattr__(self, "means", means)
-        object.__setattr__(self, "covariances", C)
+        set_fields(self, means=means, covariances=C)
 
     def __len__(self) -> int:
         return len(self.means)
 
     def log_evidence(self, x: ArrayLike) -> Floats:
-        X = _vectors(x, self.means.shape[1])
+        X = _vectors(x, self.means.shape[1], self.names)
         return densities.log_gaussians(X, self.means, self.covariances)
 
     def sample(self, states: Ints, rng: Seed = None) -> NDArray:
@@ -176,35 +186,32 @@ class Gaussian:
 
     def refit(self, x: ArrayLike, weights: Floats) -> "Gaussian":
         """Each state's weighted mean and covariance, which may not shrink below the floor."""
-        centered, origin, spreads = _standard_units(_vectors(x, self.means.shape[1]))
-        totals = weights.sum(axis=0)
-        used = totals > 0
-        shares = weights / np.where(used, totals, 1)
-        means = scatter.weighted_means(centered, shares)
-        C = scatter.scatters(centered, shares, means)
-        C[~used] = self.covariances[~used]
-        means = np.where(used[:, None], origin + means, self.means)
-        return Gaussian(means, scatter.top_up(C, VARIANCE_FLOOR * spreads**2))
+        X, totals = _varying(_vectors(x, self.means.shape[1], self.names)), weights.sum(axis=0)
+        unused = totals == 0
+        w = weights / np.where(unused, 1, totals)
+        means = scatter.weighted_means(X, w)
+        C = scatter.scatters(X, w, means)
+        means[unused], C[unused] = self.means[unused], self.covariances[unused]
+        C = variance_floor.top_up(C, variance_floor.default_ridge(X))
+        return Gaussian(means, C, names=self.names or column_names(x))
 
     @staticmethod
     def guess(x: ArrayLike, k: int, rng: Seed = None) -> "Gaussian":
         """Means near k of the points, and the covariance of all the points for every state."""
-        rng = np.random.default_rng(rng)
-        centered, origin, spreads = _standard_units(_vectors(x))
-        means = rng.choice(centered, k) + rng.normal(0, 0.01 * spreads, (k, len(spreads)))
-        C = np.stack([centered.T @ centered / len(centered)] * k)
-        return Gaussian(origin + means, scatter.top_up(C, VARIANCE_FLOOR * spreads**2))
+        X, rng = _varying(_vectors(x)), np.random.default_rng(rng)
+        centered = center(X)[0]
+        C = centered.T @ centered / len(X)
+        means = rng.choice(X, k) + rng.normal(0, 0.01 * np.sqrt(C.diagonal()), (k, len(C)))
+        C = variance_floor.top_up(np.stack([C] * k), variance_floor.default_ridge(X))
+        return Gaussian(means, C, names=column_names(x))
 
 
-def _standard_units(X: Floats) -> tuple[Floats, Floats, Floats]:
-    """The centered points, their mean, and each feature's standard deviation."""
-    centered, origin = center(X)
-    spreads = np.sqrt(np.einsum("td,td->d", centered, centered) / len(X))
-    if not spreads.all():
+def _varying(X: Floats) -> Floats:
+    if (constant := (X[0] == X).all(axis=0)).any():
         raise ValueError(
-            f"Feature {spreads.argmin()} of x is constant, so no Gaussian fits it best. Drop it."
+            f"Feature {constant.argmax()} of x is constant, so no Gaussian fits it best. Drop it."
         )
-    return centered, origin, spreads
+    return X
 
 
 Emission: TypeAlias = Categorical | Poisson | Gaussian

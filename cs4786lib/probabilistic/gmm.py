@@ -7,18 +7,16 @@ at which component made which point gives a `lower_bound` on it,
 
 `e_step` picks the R for which F touches L, and `m_step` picks the θ that maximizes F. So L never
 falls. With a `Prior`, the same is true of L + log p(θ).
-
-Both steps take the points themselves, or their `Monomials`, with which many steps go faster.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import entr
 
 from cs4786lib.clustering import kmeans
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import (
     Floats,
     Seed,
@@ -27,12 +25,13 @@ from cs4786lib.numerics.inputs import (
     as_points,
     as_positives,
     as_stopping,
+    column_names,
 )
 from cs4786lib.numerics.probability import as_distribution, softmax
-from cs4786lib.numerics.runs import last
-from cs4786lib.probabilistic import scatter
+from cs4786lib.numerics.runs import last, settled, stepwise
+from cs4786lib.numerics.scaling import center
+from cs4786lib.probabilistic import scatter, variance_floor
 from cs4786lib.probabilistic.mixture import Mixture, Prior
-from cs4786lib.probabilistic.monomials import Monomials, expand
 
 SHAPES = ("full", "tied", "diag", "spherical")
 """Any ellipse for each component; one shared ellipse; ellipses along the axes; and balls."""
@@ -41,7 +40,7 @@ DIAGONAL = ("diag", "spherical")
 """The shapes that keep only (k, d) variances."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class GMM(Mixture):
     """A state of EM: a `Mixture`, with the scores and responsibilities of those very parameters.
 
@@ -51,7 +50,7 @@ class GMM(Mixture):
     log_likelihood : L, summed over the training points
     objective : what EM raises; L, plus the log prior if there is one
     iterations : how many M steps have been taken
-    converged : whether the last step gained less than `tol` for each point
+    converged : whether the gains have dwindled to less than `tol` for each point
     covariance_type : one of `SHAPES`
     ridge : (d,), the least variance that a component was allowed
     """
@@ -68,7 +67,8 @@ class GMM(Mixture):
     def collapsed(self) -> bool:
         """Whether only the ridge holds some component open. If so, distrust L and `bic`."""
         ridge = self.ridge.max() if self.covariance_type == "spherical" else self.ridge
-        return not scatter.clears(self.covariances, np.full_like(self.ridge, 1.001) * ridge)
+        least = variance_floor.floors(self.covariances, np.full_like(self.ridge, ridge))
+        return not variance_floor.clears(self.covariances, 1.01 * least)
 
     @property
     def bic(self) -> float:
@@ -79,7 +79,7 @@ class GMM(Mixture):
         )
 
 
-def e_step(X: ArrayLike | Monomials, mixture: Mixture) -> tuple[Floats, float]:
+def e_step(X: ArrayLike, mixture: Mixture) -> tuple[Floats, float]:
     """Return the (n, k) responsibilities Rᵢⱼ = p(z = j | xᵢ), and the log-likelihood L.
 
     >>> e_step([[3]], Mixture([0.2, 0.8], [[0], [6]], [[1], [1]]))[0]
@@ -90,7 +90,7 @@ def e_step(X: ArrayLike | Monomials, mixture: Mixture) -> tuple[Floats, float]:
 
 
 def m_step(
-    X: ArrayLike | Monomials,
+    X: ArrayLike,
     responsibilities: ArrayLike,
     covariance: str = "full",
     *,
@@ -109,7 +109,7 @@ def m_step(
     >>> m_step([[0], [2], [9]], [[1, 0], [1, 0], [0, 2]], ridge=0.25).covariances.ravel()
     array([1.  , 0.25])
     """
-    listed, X = (X, X.points) if isinstance(X, Monomials) else (None, as_points(X))
+    names, X = column_names(X), as_points(X)
     R = as_positives(responsibilities, "responsibilities", or_zero=True)
     if R.ndim != 2 or len(R) != len(X) or not R.any():
         raise ValueError(
@@ -117,10 +117,8 @@ def m_step(
             f"but has shape {R.shape}."
         )
     floor, diagonal = _as_ridge(ridge, X), as_choice(covariance, "covariance", SHAPES) in DIAGONAL
-    if listed is not None and listed.diagonal == diagonal:
-        sizes, means, S = listed.moments(R)
-    else:
-        sizes, means, S = scatter.moments(X, R, diagonal)
+    sizes, means = R.sum(axis=0), scatter.weighted_means(X, R)
+    S = scatter.diagonal_scatters(X, R, means) if diagonal else scatter.scatters(X, R, means)
     if prior is not None:
         imagined = as_points(prior.covariance, "The prior's covariance", columns=X.shape[1])
         sizes = sizes + prior.strength
@@ -132,7 +130,7 @@ def m_step(
         C = (S.T / np.where(sizes > 0, sizes, 1)).T  # a component with no points keeps weight 0
     if covariance == "spherical":
         C = np.broadcast_to(C.mean(axis=1, keepdims=True).clip(min=floor.max()), C.shape)
-    return Mixture(sizes / sizes.sum(), means, scatter.top_up(C, floor))
+    return Mixture(sizes / sizes.sum(), means, variance_floor.top_up(C, floor), names=names)
 
 
 def lower_bound(X: ArrayLike, guess: ArrayLike, mixture: Mixture) -> float:
@@ -160,6 +158,7 @@ def count_parameters(k: int, d: int, covariance: str = "full") -> int:
     return k - 1 + k * d + spreads[as_choice(covariance, "covariance", SHAPES)]
 
 
+@stepwise
 def steps(
     X: ArrayLike,
     start: Mixture,
@@ -172,7 +171,7 @@ def steps(
 ) -> Iterator[GMM]:
     """Yield the state at `start`, and then after each M step. The options are those of `fit`.
 
-    The objective never falls, provided that `start` too has the right shape and clears the ridge.
+    The objective never falls, provided that `start` too has the right shape.
 
     >>> start = Mixture([0.3, 0.7], means=[[0], [5]], covariances=[[1], [4]])
     >>> [round(s.log_likelihood, 2) for s in steps([[0], [1], [2], [6], [9]], start, max_iter=1)]
@@ -180,38 +179,48 @@ def steps(
     """
     if not isinstance(start, Mixture):
         raise ValueError(f"start must be a Mixture, but is of type {type(start).__name__}.")
-    X = np.asfortranarray(as_points(X, columns=start.means.shape[1]))  # features are read in turn
-    shape, floor = as_choice(covariance, "covariance", SHAPES), _as_ridge(ridge, X)
-    max_iter, tol = as_stopping(max_iter, tol)
+    names = start.names or column_names(X)
+    X = np.ascontiguousarray(as_points(X, columns=start.means.shape[1], names=names))
+    shape, (max_iter, tol) = as_choice(covariance, "covariance", SHAPES), as_stopping(max_iter, tol)
     if prior is not None:
         as_points(prior.covariance, "The prior's covariance", columns=X.shape[1])
+    floor = variance_floor.steady_ridge(X, start.covariances, _as_ridge(ridge, X))
+    C = variance_floor.top_up(start.covariances, floor)
 
-    def run(mixture: Mixture) -> Iterator[GMM]:
-        before, points = -np.inf, expand(X, len(mixture.weights), shape in DIAGONAL)
-        for iteration in range(max_iter + 1):
-            if not floor.any():
-                _refuse_collapse(mixture, X)
-            R, L = e_step(points, mixture)
-            objective = L if prior is None else L + prior.log_density(mixture)
-            converged = abs(objective - before) < tol * len(X)
-            theta = mixture.weights, mixture.means, mixture.covariances
-            yield GMM(*theta, R, L, objective, iteration, converged, shape, floor.copy())
-            if converged or iteration == max_iter:
-                return
-            before, mixture = objective, m_step(points, R, shape, ridge=floor, prior=prior)
-
-    return run(start)
+    mixture, history = Mixture(start.weights, start.means, C), []
+    for iteration in range(max_iter + 1):
+        if not floor.any():
+            _refuse_collapse(mixture, X)
+        R, L = e_step(X, mixture)
+        objective = L if prior is None else L + prior.log_density(mixture)
+        history.append(objective)
+        converged = settled(history, tol * len(X))
+        theta = mixture.weights, mixture.means, mixture.covariances
+        yield GMM(*theta, R, L, objective, iteration, converged, shape, floor.copy(), names=names)
+        if converged or iteration == max_iter:
+            return
+        mixture = m_step(X, R, shape, ridge=floor, prior=prior)
 
 
-def kmeans_guesses(X: ArrayLike, k: int, count: int, rng: Seed = None) -> Iterator[Floats]:
-    """Run k-means `count` times. Yield each different result as (n, k) responsibilities of 0 or 1.
+def kmeans_guesses(
+    X: ArrayLike, k: int, count: int, rng: Seed = None, *, rescale: bool = True
+) -> Iterator[Floats]:
+    """Cluster by k-means `count` times. Yield each different result as (n, k) zeros and ones.
+
+    EM does not care about units, but k-means does, so with `rescale` the features are standardized.
+    That can shrink the very feature that holds the clusters. So the third and fourth clusterings
+    measure in each feature's local spread, and in the units given, and are each the best of five.
 
     >>> len(list(kmeans_guesses([[0], [1], [10], [11]], k=2, count=5, rng=0)))
     1
     """
-    rng, seen = np.random.default_rng(rng), set()
-    for _ in range(as_count(count, "restarts")):
-        labels = kmeans.fit(X, k, restarts=1, max_iter=20, rng=rng).labels
+    X, rng, seen = as_points(X), np.random.default_rng(rng), set()
+    spreads, given = center(X)[0].std(axis=0), np.ones(X.shape[1])
+    usual = np.where(spreads > 0, spreads, 1) if rescale else given
+    others = {2: variance_floor.local_spreads(X, 0.5), 3: given} if rescale else {}
+    for turn in range(as_count(count, "restarts")):
+        units, tries = (others[turn], 5) if turn in others else (usual, 1)
+        labels = kmeans.fit(X / units, k, restarts=tries, max_iter=20, rng=rng).labels
         R = labels[:, None] == np.arange(k)
         partition = R.argmax(axis=0)[labels].tobytes()  # names each cluster by its first point
         if partition not in seen:
@@ -237,39 +246,41 @@ def fit(
     Parameters
     ----------
     covariance : one of `SHAPES`. "diag" and "spherical" give (k, d) variances, not matrices.
-    init : the start of a single run. Without it, k-means supplies up to `restarts` starts.
-    tol : a run ends when a step gains less than this for each point, or after `max_iter` steps.
+    init : the start of a single run. Without it, `kmeans_guesses` gives up to `restarts`.
+    tol : a run ends when its gains dwindle below this for each point, or after `max_iter` steps.
     ridge : the least variance allowed in any direction, as one number or one for each feature.
-        The default is 10⁻⁸ of each feature's variance. With 0, a collapse raises an error.
+        The default is 10⁻⁸ of each feature's variance, or less where outliers or distant groups
+        inflate that. With 0, a collapse raises an error. `variance_floor` has the details.
     prior : makes this MAP-EM.
 
     >>> model = fit([[0], [0], [0], [5], [6], [7]], k=2, ridge=1e-6, rng=0)
     >>> np.sort(model.means.ravel()).round(6) + 0, round(model.log_likelihood, 5), model.collapsed
     (array([0., 6.]), 10.15895, True)
     """
-    X, k = as_points(X), as_count(k, "k")
-    floor = _as_ridge(ridge, X)
+    k = as_count(k, "k")
     if init is None:
-        # Only round components care about units, so for the others the start should not either.
-        units = 1 if covariance == "spherical" else np.sqrt(scatter.default_ridge(X))
-        guesses = kmeans_guesses((X - X[0]) / units, k, restarts, rng)
-        starts = [m_step(X, R, covariance, ridge=floor, prior=prior) for R in guesses]
+        ridge = _as_ridge(ridge, as_points(X))
+        guesses = kmeans_guesses(X, k, restarts, rng, rescale=covariance != "spherical")
+        starts = [m_step(X, R, covariance, ridge=ridge, prior=prior) for R in guesses]
     elif isinstance(init, Mixture) and len(init.weights) == k:
         starts = [init]
     else:
         raise ValueError(f"init must be None or a Mixture of k = {k} components.")
-    runs = (
-        steps(X, start, covariance, max_iter=max_iter, tol=tol, ridge=floor, prior=prior)
+    ends = [
+        last(steps(X, start, covariance, max_iter=max_iter, tol=tol, ridge=ridge, prior=prior))
         for start in starts
-    )
-    ends = (last(run) for run in runs)
-    return max(ends, key=lambda end: (not end.collapsed, end.objective))
+    ]
+    ends = [end for end in ends if not end.collapsed] or ends
+    highest = max(end.objective for end in ends)
+    # Runs that reach one peak differ by a hair. The first of them is the same in any units.
+    return next(end for end in ends if end.objective >= highest - 1e-3)
 
 
 def _refuse_collapse(mixture: Mixture, X: Floats) -> None:
     """Without a ridge, a lost variance ends as zero or as rounding error. Catch both."""
-    rounding = 1e-5 * scatter.default_ridge(X) + (1e-15 * np.abs(X).max(axis=0)) ** 2
-    if not scatter.clears(mixture.covariances, rounding):
+    C = mixture.covariances
+    rounding = variance_floor.floors(C, (1e-14 * mixture.means) ** 2 + 1e-30 * X.var(axis=0))
+    if not variance_floor.clears(C, rounding):
         raise ValueError(
             "A component has collapsed: it has no variance in some direction, so the likelihood "
             "has no maximum. Use a ridge, a prior, or a smaller k."
@@ -278,7 +289,7 @@ def _refuse_collapse(mixture: Mixture, X: Floats) -> None:
 
 def _as_ridge(ridge: ArrayLike | None, X: Floats) -> Floats:
     if ridge is None:
-        return scatter.default_ridge(X)
+        return variance_floor.default_ridge(X)
     floor = as_positives(ridge, "ridge", or_zero=True)
     if floor.shape not in ((), X.shape[1:]) or floor.any() != floor.all():
         raise ValueError(f"ridge must be one number, or {X.shape[1]} above zero, but is {floor}.")

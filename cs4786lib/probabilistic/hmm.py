@@ -13,26 +13,28 @@ Several independent sequences are passed end to end as one `x`, with their `leng
 
 from bisect import bisect
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from cs4786lib.numerics.frozen import frozen, set_fields
 from cs4786lib.numerics.inputs import (
     Floats,
     Ints,
     Seed,
     as_count,
     as_counts,
+    as_floats,
     as_stopping,
 )
-from cs4786lib.numerics.probability import as_distribution, log, normalize_rows
-from cs4786lib.numerics.runs import last
-from cs4786lib.probabilistic import chain
+from cs4786lib.numerics.probability import as_distribution, level, log, normalize_rows
+from cs4786lib.numerics.runs import last, settled, stepwise
+from cs4786lib.probabilistic import chain, gmm, log_chain
 from cs4786lib.probabilistic.emissions import Categorical, Emission, Gaussian, Poisson
 
 
-@dataclass(frozen=True, eq=False, init=False)
+@frozen
 class HMM:
     """A model with k hidden states.
 
@@ -47,24 +49,27 @@ class HMM:
     transition: Floats
     emission: Emission
 
-    def __init__(self, start: ArrayLike, transition: ArrayLike, emission: Emission) -> None:
+    def __post_init__(self) -> None:
+        emission = self.emission
         if not isinstance(emission, Emission):
             raise ValueError(
                 f"emission is of type {type(emission).__name__}. Wrap its parameters in "
                 "hmm.Categorical, hmm.Poisson or hmm.Gaussian."
             )
-        start, A = as_distribution(start, "start"), as_distribution(transition, "transition")
+        start, A = (
+            as_distribution(self.start, "start"),
+            as_distribution(self.transition, "transition"),
+        )
         k = len(emission)
         if start.shape != (k,) or A.shape != (k, k):
             raise ValueError(
                 f"emission has {k} states, so start and transition must have shapes {(k,)} and "
                 f"{(k, k)}, but have {start.shape} and {A.shape}."
             )
-        for name, value in ("start", start), ("transition", A), ("emission", emission):
-            object.__setattr__(self, name, value)
+        set_fields(self, start=start, transition=A)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Filtering:
     """`filtered`, (T, k), is P(zₜ | x₁ … xₜ), and `log_likelihood` is log p(x)."""
 
@@ -72,7 +77,7 @@ class Filtering:
     log_likelihood: float
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Smoothing(Filtering):
     """What the whole of x says about the states.
 
@@ -88,7 +93,7 @@ class Smoothing(Filtering):
     moves: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class BestPath:
     """The most probable `path`, (T,), and its `log_joint`, log p(x, path)."""
 
@@ -96,7 +101,7 @@ class BestPath:
     log_joint: float
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class LearnedHMM:
     """A `model` after some `iterations` of Baum-Welch, with its own total `log_likelihood`."""
 
@@ -140,16 +145,20 @@ def _log_joint(model: HMM, evidence: Floats, z: Ints) -> float:
     return float(log(model.start)[z[0]] + moves + evidence[np.arange(len(z)), z].sum())
 
 
-def _firsts(lengths: ArrayLike | None, T: int) -> NDArray | None:
-    """A (T,) mask of the steps at which a sequence begins, or None for a single sequence."""
-    if lengths is None:
-        return None
-    sizes = as_counts(lengths, "lengths")
+def _firsts(lengths: ArrayLike | None, T: int) -> NDArray:
+    """A (T,) mask of the steps at which a sequence begins."""
+    sizes = as_counts([T] if lengths is None else lengths, "lengths")
     if sizes.ndim != 1 or not sizes.all() or sizes.sum() != T:
         raise ValueError(f"lengths must list positive numbers that add up to len(x), which is {T}.")
     firsts = np.zeros(T, bool)
     firsts[(sizes.cumsum() - sizes).astype(np.intp)] = True
     return firsts
+
+
+def _evidence(model: HMM, x: ArrayLike) -> tuple[Floats, float]:
+    """log eₜ(j), (k, T), less each step's largest so that eₜ cannot underflow; and their total."""
+    log_evidence, largest = level(model.emission.log_evidence(x).T)
+    return log_evidence, float(largest[largest > -1e308].sum())
 
 
 def forward(model: HMM, x: ArrayLike, lengths: ArrayLike | None = None) -> Filtering:
@@ -159,11 +168,13 @@ def forward(model: HMM, x: ArrayLike, lengths: ArrayLike | None = None) -> Filte
     >>> forward(umbrella, [1, 1]).filtered[:, 0].round(3)
     array([0.818, 0.883])
     """
-    evidence = model.emission.log_evidence(x).T
-    firsts = _firsts(lengths, evidence.shape[1])
-    predicted = chain.predictions(model.start, model.transition, evidence, firsts)
-    filtered, log_chances = chain.update(predicted, evidence)
-    return Filtering(filtered.T, float(log_chances.sum()))
+    log_evidence, scale = _evidence(model, x)
+    A, firsts = model.transition, _firsts(lengths, log_evidence.shape[1])
+    predicted, filtered, c = chain.forward(model.start, A, np.exp(log_evidence), firsts)
+    if chain.underflowed(predicted, c, firsts):
+        safe = _in_logarithms(model, log_evidence, scale, firsts)
+        return Filtering(safe.filtered, safe.log_likelihood)
+    return Filtering(filtered.T, scale + float(np.log(c).sum()))
 
 
 def forward_backward(model: HMM, x: ArrayLike, lengths: ArrayLike | None = None) -> Smoothing:
@@ -173,21 +184,25 @@ def forward_backward(model: HMM, x: ArrayLike, lengths: ArrayLike | None = None)
     >>> forward_backward(umbrella, [1, 1]).posteriors[:, 0].round(3)
     array([0.883, 0.883])
     """
-    A, evidence = model.transition, model.emission.log_evidence(x).T
+    log_evidence, scale = _evidence(model, x)
+    A, evidence = model.transition, np.exp(log_evidence)
     firsts = _firsts(lengths, evidence.shape[1])
-    predicted = chain.predictions(model.start, A, evidence, firsts)
-    from_now_on = evidence + chain.futures(A, evidence, firsts)
-    filtered, log_chances = chain.update(predicted, evidence)
-    posteriors, log_totals = chain.update(predicted, from_now_on)
+    predicted, filtered, c = chain.forward(model.start, A, evidence, firsts)
+    if chain.underflowed(predicted, c, firsts):
+        return _in_logarithms(model, log_evidence, scale, firsts)
+    posteriors = filtered * chain.backward(A, evidence, c, firsts)
+    moves = chain.expected_moves(A, predicted, filtered, posteriors, firsts)
+    starts = posteriors[:, firsts].sum(axis=1)
+    return Smoothing(filtered.T, scale + float(np.log(c).sum()), posteriors.T, starts, moves)
 
-    # Two arrays are used again, since fresh memory is much of the cost of a long sequence.
-    log_filtered = np.add(predicted, evidence - log_chances, out=predicted)
-    log_ratios = np.subtract(from_now_on, log_totals, out=from_now_on)
-    beginnings = [0] if firsts is None else np.flatnonzero(firsts)
-    log_ratios[:, beginnings] = -np.inf  # no move leads from one sequence into the next
-    moves = chain.expected_moves(A, log_filtered[:, :-1], log_ratios[:, 1:])
-    starts = posteriors[:, beginnings].sum(axis=1)
-    return Smoothing(filtered.T, float(log_chances.sum()), posteriors.T, starts, moves)
+
+def _in_logarithms(model: HMM, log_evidence: Floats, scale: float, firsts: NDArray) -> Smoothing:
+    log_A = log(model.transition)
+    predicted, filtered, log_c = log_chain.forward(log(model.start), log_A, log_evidence, firsts)
+    chain.require_possible(log_c)
+    posteriors, moves = log_chain.smooth(log_A, predicted, filtered, firsts)
+    starts = posteriors[:, firsts].sum(axis=1)
+    return Smoothing(np.exp(filtered).T, scale + float(log_c.sum()), posteriors.T, starts, moves)
 
 
 def viterbi(model: HMM, x: ArrayLike) -> BestPath:
@@ -219,6 +234,7 @@ def m_step(model: HMM, x: ArrayLike, expected: Smoothing) -> HMM:
     )
 
 
+@stepwise
 def steps(
     x: ArrayLike,
     start: HMM,
@@ -229,8 +245,7 @@ def steps(
 ) -> Iterator[LearnedHMM]:
     """Run Baum-Welch. Yield the model `start`, and then the model after each iteration.
 
-    It has converged when an iteration changes the log-likelihood by less than `tol` for each
-    observation.
+    It has converged when the gains in log-likelihood dwindle below `tol` for each observation.
 
     >>> [round(s.log_likelihood, 2) for s in steps([2, 4], HMM([1], [[1]], Poisson([1])))]
     [-5.87, -3.28, -3.28]
@@ -239,17 +254,15 @@ def steps(
     if not isinstance(start, HMM):
         raise ValueError(f"start must be an hmm.HMM, but is of type {type(start).__name__}.")
 
-    def run(model: HMM, expected: Smoothing) -> Iterator[LearnedHMM]:
-        before = -np.inf
-        for iteration in range(max_iter + 1):
-            converged = abs(expected.log_likelihood - before) < tol * len(expected.posteriors)
-            yield LearnedHMM(model, expected.log_likelihood, iteration, converged)
-            if converged or iteration == max_iter:
-                return
-            model, before = m_step(model, x, expected), expected.log_likelihood
-            expected = forward_backward(model, x, lengths)
-
-    return run(start, forward_backward(start, x, lengths))
+    model, history = start, []
+    for iteration in range(max_iter + 1):
+        expected = forward_backward(model, x, lengths)
+        history.append(expected.log_likelihood)
+        converged = settled(history, tol * len(expected.posteriors))
+        yield LearnedHMM(model, expected.log_likelihood, iteration, converged)
+        if converged or iteration == max_iter:
+            return
+        model = m_step(model, x, expected)
 
 
 def random_start(x: ArrayLike, k: int, family: type[Emission], rng: Seed = None) -> HMM:
@@ -266,6 +279,22 @@ def random_start(x: ArrayLike, k: int, family: type[Emission], rng: Seed = None)
     return HMM(np.full(k, 1 / k), np.full((k, k), 1 / k), family.guess(x, k, rng))
 
 
+def clustered_starts(x: ArrayLike, blank: HMM, rng: Seed = None) -> list[HMM]:
+    """Return copies of the model `blank` whose states are fitted to k-means' clusters of `x`.
+
+    Random starts seldom put a state in every group. Symbols have no clusters, and get no starts.
+    """
+    if isinstance(blank.emission, Categorical):
+        return []
+    points, k = as_floats(x, "x").reshape(np.shape(x)[0], -1), len(blank.start)
+    if isinstance(blank.emission, Poisson):
+        points = np.sqrt(points)  # which spread equally at every rate
+    if len(np.unique(points, axis=0)) < k:
+        return []
+    guesses = gmm.kmeans_guesses(points, k, 4, rng)
+    return [replace(blank, emission=blank.emission.refit(x, R)) for R in guesses]
+
+
 def fit(
     x: ArrayLike,
     k: int,
@@ -278,10 +307,10 @@ def fit(
     tol: float = 1e-7,
     rng: Seed = None,
 ) -> LearnedHMM:
-    """Learn k states that emit from `family`: the best of `restarts` runs from random starts.
+    """Learn k states that emit from `family`: the best of several runs of Baum-Welch.
 
-    Given a model as `init`, make one run from there. The family is by default that model's, or
-    else `Categorical`.
+    They begin at `restarts` random starts, and at the `clustered_starts`. Given a model as `init`,
+    make one run from there. The family is by default that model's, or else `Categorical`.
 
     >>> np.sort(fit([1, 0, 2, 1, 30, 28, 32], 2, Poisson, rng=0).model.emission.rates).round(3)
     array([ 1., 30.])
@@ -289,6 +318,7 @@ def fit(
     if init is None:
         rng, family = np.random.default_rng(rng), Categorical if family is None else family
         starts = [random_start(x, k, family, rng) for _ in range(as_count(restarts, "restarts"))]
+        starts += clustered_starts(x, starts[0], rng)
     elif isinstance(init, HMM) and len(init.start) == k:
         if family not in (None, own := type(init.emission)):
             raise ValueError(f"init emits from hmm.{own.__name__}. Pass that family, or none.")

@@ -5,14 +5,16 @@ Draw a component z with the chances π, and then draw x from N(μ_z, Σ_z). Only
     p(x) = Σⱼ πⱼ N(x | μⱼ, Σⱼ).
 """
 
-from dataclasses import dataclass
+from dataclasses import field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cs4786lib.numerics.frozen import frozen, set_fields
 from cs4786lib.numerics.inputs import (
     Floats,
     Ints,
+    Names,
     Seed,
     as_count,
     as_floats,
@@ -21,10 +23,9 @@ from cs4786lib.numerics.inputs import (
 )
 from cs4786lib.numerics.probability import as_distribution, log, softmax
 from cs4786lib.probabilistic import densities
-from cs4786lib.probabilistic.monomials import Monomials
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Mixture:
     """The parameters of k Gaussians in d dimensions.
 
@@ -33,6 +34,7 @@ class Mixture:
     weights : (k,), the chances π
     means : (k, d)
     covariances : (k, d, d); or (k, d), the variances, when a component's features are independent
+    names : the names of the features, if the mixture was fitted to a table
 
     >>> Mixture([0.5, 0.5], means=[[0], [6]], covariances=[[1], [1]]).predict([[2], [4]])
     array([0, 1])
@@ -41,6 +43,7 @@ class Mixture:
     weights: Floats
     means: Floats
     covariances: Floats
+    names: Names = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         weights, means = as_distribution(self.weights, "weights"), as_points(self.means, "means")
@@ -50,9 +53,7 @@ class Mixture:
                 f"means has shape {(k, d)}, so weights must have shape {(k,)} and covariances "
                 f"{(k, d, d)} or {(k, d)}, but they have {weights.shape} and {covariances.shape}."
             )
-        object.__setattr__(self, "weights", weights)
-        object.__setattr__(self, "means", means.copy())
-        object.__setattr__(self, "covariances", covariances.copy())
+        set_fields(self, weights=weights, means=means, covariances=covariances)
 
     @property
     def matrices(self) -> Floats:
@@ -69,15 +70,10 @@ class Mixture:
             X[z == j] = self.means[j] + X[z == j] @ L.T
         return X, z
 
-    def log_joint(self, X: ArrayLike | Monomials) -> Floats:
+    def log_joint(self, X: ArrayLike) -> Floats:
         """Return log p(xᵢ, z = j) = log πⱼ + log N(xᵢ | μⱼ, Σⱼ), (n, k), for (n, d) points."""
-        if isinstance(X, Monomials):
-            table = X.log_gaussians(self.means, self.covariances)
-        else:
-            X = as_points(X, columns=self.means.shape[1])
-            table = densities.log_gaussians(X, self.means, self.covariances)
-        table += log(self.weights)
-        return table
+        X = as_points(X, columns=self.means.shape[1], names=self.names)
+        return log(self.weights) + densities.log_gaussians(X, self.means, self.covariances)
 
     def log_density(self, X: ArrayLike) -> Floats:
         """Return log p(xᵢ), (n,)."""
@@ -88,7 +84,7 @@ class Mixture:
         return self.log_joint(X).argmax(axis=1)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Prior:
     """Imaginary data for MAP-EM: each component owns `strength` extra points, spread around its
     mean with the (d, d) `covariance`. With ν for the strength and Σ₀ for that covariance,
@@ -104,11 +100,11 @@ class Prior:
 
     def __post_init__(self) -> None:
         as_positive(self.strength, "strength")
-        covariance = as_floats(self.covariance, "covariance").copy()
+        covariance = as_floats(self.covariance, "covariance")
         if covariance.ndim != 2 or len(covariance) != covariance.shape[1]:
             raise ValueError(f"covariance must have shape (d, d), but has {covariance.shape}.")
         densities.cholesky(covariance)
-        object.__setattr__(self, "covariance", covariance)
+        set_fields(self, covariance=covariance)
 
     def log_density(self, mixture: Mixture) -> float:
         """Return log p(θ), without the constant."""

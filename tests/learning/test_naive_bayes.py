@@ -89,3 +89,10 @@ def test_bad_input_is_named():
         naive_bayes.multinomial([[1], [0]], list("ab")).predict(sparse.eye_array(2))
     with pytest.raises(ValueError, match="one label for each point"):
         naive_bayes.gaussian([[1], [2]], [0])
+
+
+def test_a_rare_class_of_large_values_does_not_blur_the_others():
+    rng, y = np.random.default_rng(0), np.repeat([0, 1, 2], [900, 100, 5])
+    X = rng.normal(np.array([10, 15, 1e5])[y], np.array([1, 1, 1e4])[y])[:, None]
+    variances = naive_bayes.gaussian(X, y).variances.ravel()
+    assert variances == pytest.approx([X[y == c].var() for c in range(3)], rel=1e-3)

@@ -10,6 +10,7 @@ from cs4786lib.clustering import kmeans
 from cs4786lib.numerics.scores import adjusted_rand
 from cs4786lib.probabilistic import estimation, gmm
 from cs4786lib.probabilistic.mixture import Mixture, Prior
+from tests.tracing import entered
 
 FIVE = np.array([[0], [1], [2], [6], [9]])
 START = Mixture([0.3, 0.7], [[0], [5]], [[[1]], [[4]]])
@@ -120,7 +121,9 @@ def test_the_bound_misses_by_the_divergence_and_the_m_step_maximizes_it(seed):
 def test_draws_have_the_right_shares_means_and_covariances():
     mixture, n = random_mixture(1, 3, 2), 60_000
     X, z = mixture.sample(n, rng=0)
-    for j, (p, mean, C) in enumerate(zip(*vars(mixture).values(), strict=True)):
+    for j, (p, mean, C) in enumerate(
+        zip(mixture.weights, mixture.means, mixture.covariances, strict=True)
+    ):
         assert abs((z == j).mean() - p) < 5 * np.sqrt(p * (1 - p) / n)
         assert (abs(X[z == j].mean(axis=0) - mean) < 5 * stats.sem(X[z == j])).all()
         errors = np.sqrt((C**2 + np.outer(C.diagonal(), C.diagonal())) / (p * n))
@@ -144,8 +147,9 @@ def test_tiny_round_components_take_a_k_means_step():
 def test_scaling_a_row_counts_its_point_again():
     R = gmm.e_step(FIVE, START)[0]
     twice = gmm.m_step(FIVE[[0, 1, 2, 3, 4, 1]], R[[0, 1, 2, 3, 4, 1]])
-    for name, value in vars(gmm.m_step(FIVE, R * [[1], [2], [1], [1], [1]])).items():
-        assert_allclose(value, getattr(twice, name))
+    weighted = gmm.m_step(FIVE, R * [[1], [2], [1], [1], [1]])
+    for name in "weights", "means", "covariances":
+        assert_allclose(getattr(weighted, name), getattr(twice, name))
 
 
 @pytest.mark.parametrize("shape", ["full", "tied", "diag"])
@@ -154,8 +158,14 @@ def test_neither_the_origin_nor_the_units_matter(shape):
     model = gmm.fit(X, 3, shape, rng=0)
     far, scaled = gmm.fit(X + 1e9, 3, shape, rng=0), gmm.fit(X * units, 3, shape, rng=0)
     assert_allclose(far.covariances, model.covariances, rtol=1e-4)
-    assert_allclose(scaled.means / units, model.means)
     assert far.log_likelihood == pytest.approx(model.log_likelihood)
+    if shape == "diag":  # one start uses the units as given, and here grams lead to a higher peak
+        assert model.log_likelihood > scaled.log_likelihood + len(X) * np.log(units).sum()
+        model, scaled = (
+            gmm.fit(data, 3, shape, init=gmm.m_step(data, model.responsibilities, shape))
+            for data in (X, X * units)
+        )
+    assert_allclose(scaled.means / units, model.means)
 
 
 @pytest.mark.parametrize("shape", gmm.SHAPES)
@@ -230,3 +240,59 @@ def test_states_share_no_array_and_inputs_are_unchanged():
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_fit_runs_the_taught_steps():
+    taught = {"kmeans.fit", "gmm.steps", "gmm.e_step", "gmm.m_step", "scatter.scatters"}
+    assert taught <= entered(gmm.fit, datasets.faithful().X, 2, rng=0)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("mixed_units", [False, True])
+def test_clusters_in_one_feature_are_found_among_many_of_noise(seed, mixed_units):
+    rng = np.random.default_rng(seed)
+    z, X = rng.integers(0, 3, 400), rng.normal(size=(400, 20))
+    X[:, 0] += 10 * z
+    X *= 10 ** rng.uniform(-3, 3, 20) if mixed_units else 1
+    assert adjusted_rand(z, gmm.fit(X, 3, rng=0).predict(X)) > 0.95
+
+
+@pytest.mark.parametrize("shape", ["full", "diag", "spherical"])
+@pytest.mark.parametrize(("wild", "d"), [(99999, 1), (99999, 2), (-1e12, 1)])
+def test_an_outlier_does_not_blur_the_clusters(shape, wild, d):
+    rng = np.random.default_rng(0)
+    short, tall = rng.normal(1.6, 0.02, (200, d)), rng.normal(1.9, 0.02, (200, d))
+    model = gmm.fit(np.vstack([np.full(d, wild), short, tall]), 3, shape, rng=0)
+    for j, group in zip(model.predict([short[0], tall[0]]), (short, tall), strict=True):
+        assert_allclose(model.means[j], group.mean(axis=0))
+        assert model.matrices[j].trace() == pytest.approx(group.var(axis=0).sum())
+
+
+def test_a_component_with_two_remote_points_is_held_open():
+    X = np.vstack([np.random.default_rng(0).normal(size=(300, 2)), [1e7, 2e7], [1.1e7, 2.3e7]])
+    model = gmm.fit(X, 2, rng=0)
+    assert model.collapsed
+    assert_allclose(model.covariances[model.weights.argmax()], np.cov(X[:300].T, ddof=0))
+
+
+def test_a_ridge_too_small_for_a_redundant_feature_is_raised():
+    birds = datasets.penguins()
+    X = 1e4 * np.column_stack([birds.X, birds.X[:, 0] + birds.X[:, 1]])
+    states = list(gmm.steps(X, gmm.m_step(X, np.eye(3)[birds.y], ridge=1e-6), ridge=1e-6))
+    assert np.diff([state.objective for state in states]).min() > -1e-3
+    assert states[-1].converged and states[-1].collapsed and (states[-1].ridge > 1e-6).all()
+
+
+def test_a_tables_columns_are_matched_by_name():
+    table = pytest.importorskip("pandas").DataFrame(datasets.faithful().X, columns=["a", "b"])
+    swapped, model = table[["b", "a"]], gmm.fit(table, 2, rng=0)
+    assert_allclose(model.log_density(swapped), model.log_density(table.to_numpy()))
+    assert gmm.fit(swapped, 2, init=model).log_likelihood == pytest.approx(model.log_likelihood)
+    assert len(repr(model)) < 600
+
+
+def test_near_twins_are_not_given_up_on():
+    X = datasets.faithful().X
+    one = estimation.gaussian_mle(X)
+    twins = Mixture([0.5, 0.5], one.mean + np.array([[0, 0], [0.01, 0]]), [one.covariance] * 2)
+    assert gmm.fit(X, 2, init=twins).log_likelihood == pytest.approx(-1130.26396, abs=1e-4)

@@ -5,7 +5,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from cs4786lib import datasets
+from cs4786lib.numerics.scores import adjusted_rand
 from cs4786lib.probabilistic import hmm
+from tests.tracing import entered
 
 UMBRELLA = hmm.HMM([0.5, 0.5], [[0.7, 0.3], [0.3, 0.7]], hmm.Categorical([[0.1, 0.9], [0.8, 0.2]]))
 FAMILIES = [hmm.Categorical, hmm.Poisson, hmm.Gaussian]
@@ -145,7 +147,8 @@ def test_samples_refit_to_the_model_that_made_them(family):
     moves = np.bincount(3 * states[:-1] + states[1:]).reshape(3, 3)
     assert_allclose(moves / moves.sum(axis=1, keepdims=True), model.transition, atol=0.02)
     refitted = model.emission.refit(x, np.eye(3)[states])
-    for name, truth in vars(model.emission).items():
+    for name in vars(model.emission).keys() - {"names"}:
+        truth = getattr(model.emission, name)
         assert_allclose(getattr(refitted, name), truth, atol=0.04 * np.abs(truth).max())
     assert_array_equal(x, hmm.sample(model, 60_000, rng=0)[1])
 
@@ -199,7 +202,7 @@ def test_gaussian_learning_ignores_shifts_and_units():
 def test_a_collapsing_state_stops_at_the_floor():
     x = np.array([0, 0, 0, 5, 6, 7])
     emission = hmm.fit(x, 2, hmm.Gaussian, rng=0).model.emission
-    assert_allclose(np.sort(emission.covariances.ravel()), [1e-6 * x.var(), 2 / 3])
+    assert_allclose(np.sort(emission.covariances.ravel()), [1e-8 * x.var(), 2 / 3])
 
 
 @pytest.mark.parametrize(
@@ -222,6 +225,9 @@ def test_a_collapsing_state_stops_at_the_floor():
         (lambda: hmm.fit([0, 1], 2, "poisson"), "family must"),
         (lambda: hmm.fit([0, 1], 3, init=UMBRELLA), "init must"),
         (lambda: hmm.fit([4, 4, 4], 2, hmm.Gaussian), "constant"),
+        (lambda: hmm.fit([0.5, 1.5], 2), "use the family hmm.Gaussian"),
+        (lambda: hmm.fit([0, 10**9], 2), "Renumber them"),
+        (lambda: hmm.forward(UMBRELLA, np.ma.masked_equal([0, 1], 1)), r"x\[1\] is missing"),
     ],
 )
 def test_bad_input_is_explained(call, message):
@@ -236,3 +242,58 @@ def test_a_family_must_agree_with_init():
             hmm.fit(x, 1, family, init=init)
     for family in None, hmm.Poisson:
         assert hmm.fit(x, 1, family, init=init).model.emission.rates == pytest.approx([2 / 3])
+
+
+def test_fit_runs_the_taught_steps():
+    taught = {"hmm.steps", "hmm.m_step", "chain.forward", "chain.backward", "chain.expected_moves"}
+    assert taught <= entered(hmm.fit, datasets.earthquakes()[1], 2, hmm.Poisson, rng=0)
+    assert {"chain.best_scores", "chain.trace_back"} <= entered(hmm.viterbi, UMBRELLA, [0, 1])
+
+
+@pytest.mark.parametrize("A", [[[0.9, 0.1], [0.2, 0.8]], [[0.99, 0.01], [0, 1]]])
+def test_one_wild_reading_costs_the_others_no_digits(A):
+    model = hmm.HMM([0.5, 0.5], A, hmm.Gaussian([0, 3e-4], [1e-8, 2e-8]))
+    x, results = hmm.sample(model, 300, 0)[1], []
+    for wild in 0.1, 9999:  # either one settles its state beyond doubt
+        x[100] = wild
+        results.append((hmm.forward_backward(model, x), hmm.viterbi(model, x).path))
+    (mild, mild_path), (wild, wild_path) = results
+    assert wild.moves.sum() == pytest.approx(299, abs=1e-9)
+    assert_allclose(wild.posteriors, mild.posteriors, atol=1e-12)
+    assert_array_equal(wild_path, mild_path)
+
+
+@pytest.mark.parametrize("spread", [20, 600])
+def test_a_large_state_does_not_blur_the_small_ones(spread):
+    emission = hmm.Gaussian([0.5, 1.5, 5000], [0.05**2, 0.05**2, spread**2])
+    truth = hmm.HMM(np.ones(3) / 3, 0.02 + 0.94 * np.eye(3), emission)
+    z, x = hmm.sample(truth, 1000, 0)
+    fitted = hmm.fit(x, 3, init=truth)
+    assert fitted.log_likelihood >= hmm.forward(truth, x).log_likelihood
+    assert_allclose(fitted.model.emission.covariances.ravel(), [x[z == j].var() for j in range(3)])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_starts_hide_no_state(seed):
+    means = np.outer([0, 10, 20], np.eye(20)[0])
+    for emission in hmm.Gaussian(means, [np.eye(20)] * 3), hmm.Poisson([1, 20, 5000]):
+        z, x = hmm.sample(hmm.HMM(np.ones(3) / 3, 0.1 + 0.7 * np.eye(3), emission), 400, seed)
+        model = hmm.fit(x, 3, type(emission), restarts=1, rng=seed).model
+        assert adjusted_rand(z, hmm.viterbi(model, x).path) > 0.95
+
+
+def test_a_tables_columns_are_matched_by_name():
+    x = hmm.sample(random_model(6, hmm.Gaussian), 200, rng=0)[1]
+    table = pytest.importorskip("pandas").DataFrame(x, columns=["a", "b"])
+    fitted = hmm.fit(table, 2, hmm.Gaussian, restarts=1, rng=0)
+    swapped = hmm.forward(fitted.model, table[["b", "a"]])
+    assert swapped.log_likelihood == pytest.approx(fitted.log_likelihood)
+
+
+def test_a_plateau_is_not_taken_for_the_top():
+    A, B = [[0.95, 0.05], [0.05, 0.95]], [[0.1, 0.9], [0.9, 0.1]]
+    truth = hmm.HMM([0.5, 0.5], A, hmm.Categorical(B))
+    x = hmm.sample(truth, 1000, 0)[1]
+    alike = hmm.HMM([0.5, 0.5], np.full((2, 2), 0.5), hmm.Categorical([[0.5, 0.5], [0.51, 0.49]]))
+    fitted = hmm.fit(x, 2, init=alike, max_iter=5000)
+    assert fitted.converged and fitted.log_likelihood > hmm.forward(truth, x).log_likelihood - 1
