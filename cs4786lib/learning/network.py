@@ -34,7 +34,7 @@ from cs4786lib.numerics.inputs import (
 )
 from cs4786lib.numerics.probability import softmax
 from cs4786lib.numerics.runs import last, stepwise
-from cs4786lib.numerics.scaling import normalize
+from cs4786lib.numerics.scaling import normalize, refuse_wild
 
 PATIENCE, PROGRESS = 10, 1e-3
 """Training has converged when this many epochs lowered its best objective by less than this."""
@@ -186,8 +186,9 @@ def steps(
     >>> [state.iterations for state in steps([[0], [1]], ["no", "yes"], epochs=2, rng=0)]
     [0, 1, 2]
     """
-    names, classes = column_names(X), None
-    X, x_mean, x_units = normalize(as_points(X))
+    names, X, classes = column_names(X), as_points(X), None
+    refuse_wild(X)
+    X, x_mean, x_units = normalize(X)
     if units.loss(loss) is units.squared:
         targets, y_mean, y_units = normalize(_as_numbers(y, len(X)))
     else:

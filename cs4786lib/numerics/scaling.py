@@ -62,16 +62,17 @@ def standardize(X: ArrayLike) -> Floats:
 def standardize_robustly(X: Floats) -> Floats:
     """Like `standardize`, but a wild value cannot squeeze the rest of its column to nothing.
 
-    The divisor is at most ten times the usual distance from the column's middle.
+    Where the standard deviation is over 30 times the usual distance from the column's middle, that
+    distance is the divisor.
 
     >>> np.diff(standardize_robustly(np.array([[0.0], [1.0], [2.0], [3.0], [1e6]]))[:2, 0]).round(3)
-    array([0.1])
+    array([1.])
     """
     centered, _ = center(X)
     spread = np.sqrt(np.einsum("ij,ij->j", centered, centered) / (len(X) - 1))
     some = X[:: len(X) // 200 + 1]
-    usual = 10 * usual_sizes(some - middle(some))
-    spread = np.where(usual > 1e-9 * spread, np.minimum(spread, usual), spread)
+    usual = usual_sizes(some - middle(some))
+    spread = np.where((usual > 0) & (spread > 30 * usual), usual, spread)
     return centered / np.where(spread > 0, spread, 1)
 
 
@@ -140,3 +141,17 @@ def usual_sizes(X: Features) -> Floats:
 def _lower_median(values: Floats) -> float:
     place = (len(values) - 1) // 2
     return np.partition(values, place)[place]
+
+
+def refuse_wild(X: Floats) -> None:
+    """Raise a ValueError if a few values lie so far out that scaling would flatten all the rest."""
+    some = np.sort(X[:: len(X) // 100 + 1], axis=0)
+    low, high = some[len(some) // 20], some[-1 - len(some) // 20]  # nine rows in ten lie between
+    beyond = np.maximum(X.max(axis=0) - high, low - X.min(axis=0))
+    if (wild := (high > low) & (beyond > 1000 * (high - low).max())).any():
+        j = wild.argmax()
+        i = np.abs(X[:, j] - low[j]).argmax()
+        raise ValueError(
+            f"X[{i}, {j}] is {X[i, j]:g}, but most of that column lies from {low[j]:g} to "
+            f"{high[j]:g}, too close together to learn from. Drop such rows, or take logarithms."
+        )
