@@ -55,6 +55,15 @@ WRONG = [
         "(rng.permutation(d * k) < d * k / s).reshape(d, k) * rng.choice([-1, 1], (d, k))",
         "number of zeros",
     ),
+    Wrong(
+        "sparse_variance",
+        "    return (2",
+        """\
+    r = np.indices([3] * len(u)).reshape(len(u), -1).T - 1
+    return np.where(r, 0.5 / s, 1 - 1 / s).prod(1) @ (s * (r @ u) ** 2 / (u @ u) - 1) ** 2 / k
+    return (2""",
+        "raised ValueError",
+    ),
 ]
 
 RIGHT = [

@@ -65,6 +65,12 @@ WRONG = [
 """,
         "not nudging",
     ),
+    Nudging(
+        "place",
+        "2 * ((p - q) * w) @ (y - Y)",
+        "nudged(lambda y: p @ np.log(s := 1 + ((y - Y) ** 2).sum(1)) + np.log(sum(1 / s)), y)",
+        "not nudging",
+    ),
 ]
 
 RIGHT = [
@@ -152,5 +158,14 @@ def trustworthiness(X, Y, m):
         true = by_distance(X, i)
         total += sum(true.index(j) + 1 - m for j in by_distance(Y, i)[:m] if j not in true[:m])
     return 1 - total / (n * m * (n - 1.5 * m - 0.5))
-"""
+""",
+    """
+def place(p, Y, rate, steps):
+    if steps == 0:
+        return Y[list(p).index(max(p))]
+    y = place(p, Y, rate, steps - 1)
+    w = np.array([1 / (1 + np.linalg.norm(y - other) ** 2) for other in Y])
+    pulls = 2 * (p - w / w.sum()) * w
+    return y - rate * (pulls.sum() * y - pulls @ Y)
+""",
 ]
