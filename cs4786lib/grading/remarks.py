@@ -107,7 +107,9 @@ def on_task(submission: Submission, task: Task, trials: list[Trial]) -> Iterator
         if slow and (passed_there or (visible and all(each.verdict.passed for each in visible))):
             yield True, f"Task {task.name} passes its visible tests, but one test ran out of time."
         elif passed_there and in_order:
-            words = "passed in the saved notebook after Restart and Run All, but fails here"
+            words = (
+                "passed at the last Restart and Run All, but fails here. Run it again to be sure"
+            )
             yield True, f"A test of task {task.name} {words}."
         elif passed_there:
             words = "passed when it was last run, but fails when the cells run in order"
