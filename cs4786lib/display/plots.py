@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from cs4786lib.display import theme
 from cs4786lib.display.theme import GRAY, INK
+from cs4786lib.numerics.inputs import as_labels
 
 
 def _over(style: dict[str, Any], **defaults: Any) -> dict[str, Any]:
@@ -32,6 +33,18 @@ def axes(
     return grid.item() if grid.size == 1 else grid.ravel()
 
 
+def _numbered(labels: ArrayLike, names: Sequence[str]) -> tuple[np.ndarray, Sequence[str]]:
+    """Return each point's color number, and the names of those numbers."""
+    if not np.size(labels):
+        return np.empty(0, int), names
+    kinds, index = as_labels(labels, "labels")
+    if kinds.dtype.kind != "U":
+        return kinds.astype(int)[index], names
+    if set(kinds) <= set(names):
+        return np.array([list(names).index(kind) for kind in kinds])[index], names
+    return index, names if len(names) >= len(kinds) else kinds.tolist()
+
+
 def points(
     ax: Axes,
     X: ArrayLike,
@@ -41,9 +54,10 @@ def points(
     size: float | None = None,
     **style: Any,
 ) -> None:
-    """Draw the first two columns of `X` as dots, colored by whole-number `labels`.
+    """Draw the first two columns of `X` as dots, colored by `labels`: whole numbers, or words.
 
-    With `names`, one for each label, add a legend. `style` goes to ``ax.plot``.
+    With `names`, one for each number, add a legend. Words are their own names, and take the colors
+    in the order of `names` if that lists them, or else alphabetically. `style` goes to ``ax.plot``.
     """
     X = np.atleast_2d(X)
     size = size or float(np.clip(17 * max(len(X), 1) ** -0.24, 2, 7))
@@ -51,7 +65,7 @@ def points(
     if labels is None:
         ax.plot(X[:, 0], X[:, 1], **_over(style, color=theme.BLUE))
         return
-    labels = np.asarray(labels, dtype=int)
+    labels, names = _numbered(labels, names)
     for label in np.unique(labels):  # one line for each color draws far faster than scatter
         named = {"label": names[label]} if len(names) and label >= 0 else {}
         ax.plot(*X[labels == label, :2].T, **_over(named | style, color=theme.color(label)))

@@ -42,13 +42,13 @@ def bumps(x: ArrayLike, centers: ArrayLike, width: float) -> Floats:
 def one_hot(values: ArrayLike, categories: ArrayLike) -> Floats:
     """Return an (n, m) table with a 1 where a value is that column's category, and 0 elsewhere.
 
-    A value that is none of the m `categories` gets a row of zeros.
+    A value that is none of the m `categories` gets a row of zeros. Empty text can be a category.
 
     >>> one_hot(["wood", "straw"], ["brick", "wood"])
     array([[0., 1.],
            [0., 0.]])
     """
-    missing = is_missing(values)
+    missing = is_missing(values) & (np.asarray(values).astype(str) != "")
     values, categories = np.asarray(values), np.asarray(categories)
     if values.ndim != 1 or categories.ndim != 1:
         raise ValueError(

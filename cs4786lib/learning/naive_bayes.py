@@ -15,6 +15,7 @@ from cs4786lib.numerics.inputs import (
     Features,
     Floats,
     Ints,
+    Names,
     Seed,
     as_count,
     as_features,
@@ -22,6 +23,7 @@ from cs4786lib.numerics.inputs import (
     as_points,
     as_positive,
     as_weights,
+    column_names,
 )
 from cs4786lib.numerics.probability import log, softmax
 from cs4786lib.probabilistic.densities import log_gaussians
@@ -56,16 +58,18 @@ class Gaussian:
     classes : (k,), the labels, sorted
     priors : (k,), P(y)
     means, variances : (k, d)
+    names : those of the training columns, if they had any
     """
 
     classes: NDArray
     priors: Floats
     means: Floats
     variances: Floats
+    names: Names = None
 
     def log_joint(self, X: ArrayLike) -> Floats:
         """Return log P(x, y), (m, k), for (m, d) points."""
-        X = as_points(X, columns=self.means.shape[1])
+        X = as_points(X, columns=self.means.shape[1], names=self.names)
         return log_gaussians(X, self.means, self.variances) + np.log(self.priors)
 
     def probabilities(self, X: ArrayLike) -> Floats:
@@ -92,23 +96,25 @@ class Multinomial:
     classes : (k,), the labels, sorted
     priors : (k,), P(y)
     log_words : (k, d), log P(word | y)
+    names : those of the training columns, if they had any
     """
 
     classes: NDArray
     priors: Floats
     log_words: Floats
+    names: Names = None
 
     def log_joint(self, X: Features) -> Floats:
         """Return log P(y) + Σⱼ xⱼ log P(word j | y), (m, k), for (m, d) counts.
 
         This is the log-probability of the class and the words, in any one order.
         """
-        X = _as_word_counts(X, self.log_words.shape[1])
+        X = _as_word_counts(X, self.log_words.shape[1], self.names)
         never = np.isneginf(self.log_words.T)  # kept out of the product, as 0 × −∞ would be NaN
         table = X @ np.where(never, 0, self.log_words.T) + np.log(self.priors)
         if never.any():
             table[X @ never.astype(float) > 0] = -np.inf
-        return np.asfortranarray(table)  # sums and maxima across classes run faster this way
+        return table
 
     def probabilities(self, X: Features) -> Floats:
         """Return P(y | x), (m, k), with a column for each of `classes`."""
@@ -119,8 +125,8 @@ class Multinomial:
         return self.classes[_possible(self.log_joint(X)).argmax(axis=1)]
 
 
-def _as_word_counts(X: Features, columns: int | None = None) -> Features:
-    X = as_features(X, columns=columns)
+def _as_word_counts(X: Features, columns: int | None = None, names: Names = None) -> Features:
+    X = as_features(X, columns=columns, names=names)
     if (lowest := (X.data if sparse.issparse(X) else X).min(initial=0)) < 0:
         raise ValueError(f"X must hold counts, but holds {lowest:g}. Try naive_bayes.gaussian.")
     return X
@@ -134,7 +140,7 @@ def memberships(labels: Ints, weights: Floats) -> Floats:
     >>> memberships(np.array([1, 0, 1]), np.ones(3)).sum(axis=0)
     array([1., 2.])
     """
-    R = np.zeros((len(labels), labels.max() + 1), order="F")
+    R = np.zeros((len(labels), labels.max() + 1))
     R[np.arange(len(labels)), labels] = weights
     return R
 
@@ -144,11 +150,7 @@ def _classes(y: ArrayLike, weights: ArrayLike | None, n: int) -> tuple[NDArray, 
     classes, labels = as_labels(y, n=n)
     R = memberships(labels, as_weights(weights, n))
     sizes = R.sum(axis=0)
-    return (
-        (classes, R, sizes)
-        if sizes.all()
-        else (classes[sizes > 0], R[:, sizes > 0], sizes[sizes > 0])
-    )
+    return classes[sizes > 0], R[:, sizes > 0], sizes[sizes > 0]
 
 
 def gaussian(
@@ -164,7 +166,7 @@ def gaussian(
     >>> model.predict([[3], [8]]).tolist(), model.probabilities([[6]]).round(6)
     (['low', 'high'], array([[0.5, 0.5]]))
     """
-    X = as_points(X)
+    names, X = column_names(X), as_points(X)
     classes, R, sizes = _classes(y, weights, len(X))
     means = weighted_means(X, R)
     variances = diagonal_scatters(X, R, means) / sizes[:, None]
@@ -174,8 +176,9 @@ def gaussian(
         variances += as_positive(ridge, "ridge", or_zero=True)
     if not variances.all():
         c, j = np.argwhere(variances == 0)[0]
-        raise ValueError(f"Feature {j} is constant in class {classes[c]}. Use a ridge above 0.")
-    return Gaussian(classes, sizes / sizes.sum(), means, variances)
+        which = repr(names[j]) if names else j
+        raise ValueError(f"Feature {which} is constant in class {classes[c]}. Use a ridge above 0.")
+    return Gaussian(classes, sizes / sizes.sum(), means, variances, names)
 
 
 def multinomial(
@@ -191,10 +194,10 @@ def multinomial(
     array([[0.5, 0.5],
            [0.8, 0.2]])
     """
-    X = _as_word_counts(X)
+    names, X = column_names(X), _as_word_counts(X)
     classes, R, sizes = _classes(y, weights, X.shape[0])
-    uses = np.ascontiguousarray(R.T @ X) + as_positive(smoothing, "smoothing", or_zero=True)
+    uses = R.T @ X + as_positive(smoothing, "smoothing", or_zero=True)
     totals = uses.sum(axis=1, keepdims=True)
     if not totals.all():
         raise ValueError(f"Class {classes[totals.argmin()]} has no words. Use smoothing above 0.")
-    return Multinomial(classes, sizes / sizes.sum(), log(uses / totals))
+    return Multinomial(classes, sizes / sizes.sum(), log(uses / totals), names)

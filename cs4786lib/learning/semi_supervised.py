@@ -27,8 +27,9 @@ from cs4786lib.numerics.inputs import (
     as_points,
     as_positive,
     as_stopping,
+    column_names,
 )
-from cs4786lib.numerics.runs import last
+from cs4786lib.numerics.runs import last, settled, stepwise
 from cs4786lib.probabilistic import gmm, variance_floor
 from cs4786lib.probabilistic.mixture import Mixture
 
@@ -42,7 +43,7 @@ class LabeledMixture(Mixture):
     responsibilities : (n, k), p(y = c | xᵢ); a labeled point's row is its one-hot label
     objective : L
     iterations : how many M steps have used the unlabeled points
-    converged : whether the last step gained less than `tol` for each point's worth of weight
+    converged : whether the gains have dwindled to below `tol` for each point's worth of weight
     """
 
     responsibilities: Floats
@@ -116,6 +117,7 @@ def e_step(X: Floats, y: Ints, mixture: Mixture, weight: float = 1.0) -> tuple[F
     return R, float(log_joint[np.arange(len(labeled)), y[labeled]].sum() + weight * unlabeled)
 
 
+@stepwise
 def steps(
     X: ArrayLike,
     y: ArrayLike,
@@ -134,24 +136,21 @@ def steps(
     >>> [state.means[0].round(2).item() for state in steps(X, y, max_iter=1)]
     [0.5, 1.33]
     """
-    X = np.asfortranarray(as_points(X))  # features are read in turn
+    names, X = column_names(X), np.ascontiguousarray(as_points(X))
     labels, weight = as_partial(y, len(X)), as_positive(weight, "weight", or_zero=True)
     max_iter, tol = as_stopping(max_iter, tol)
     floor = variance_floor.default_ridge(X) if ridge is None else ridge
     say = np.where(labels >= 0, 1.0, weight)[:, None]
-
-    def run(mixture: Mixture) -> Iterator[LabeledMixture]:
-        before = -np.inf
-        for iteration in range(max_iter + 1):
-            R, objective = e_step(X, labels, mixture, weight)
-            converged = bool(weight == 0 or abs(objective - before) < tol * say.sum())
-            theta = mixture.weights, mixture.means, mixture.covariances
-            yield LabeledMixture(*theta, R, objective, iteration, converged)
-            if converged or iteration == max_iter:
-                return
-            before, mixture = objective, gmm.m_step(X, say * R, covariance, ridge=floor)
-
-    return run(gmm.m_step(X, one_hot(labels), covariance, ridge=floor))
+    mixture, history = gmm.m_step(X, one_hot(labels), covariance, ridge=floor), []
+    for iteration in range(max_iter + 1):
+        R, objective = e_step(X, labels, mixture, weight)
+        history.append(objective)
+        converged = weight == 0 or settled(history, tol * float(say.sum()))
+        theta = mixture.weights, mixture.means, mixture.covariances
+        yield LabeledMixture(*theta, R, objective, iteration, converged, names=names)
+        if converged or iteration == max_iter:
+            return
+        mixture = gmm.m_step(X, say * R, covariance, ridge=floor)
 
 
 def fit(

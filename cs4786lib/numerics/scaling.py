@@ -22,28 +22,6 @@ def center(X: Floats) -> tuple[Floats, Floats]:
     return centered, X[0] + offset
 
 
-def mean_and_covariance(X: Floats) -> tuple[Floats, Floats]:
-    """Return the (d,) mean and (d, d) covariance, with divisor n − 1, without a centered copy of X.
-
-    Rows are centered a strip at a time. Far from the origin the first mean is a little off, but the
-    centered rows add up to n times its error, which is then taken out of both results.
-
-    >>> mean_and_covariance(np.array([[1e9], [1e9 + 2]]))[1]
-    array([[2.]])
-    """
-    n, d = X.shape
-    ones = np.ones(n)
-    mean, sums, C = ones @ X / n, np.zeros(d), np.zeros((d, d))
-    height = max(128_000 // d, 8 * d)  # fits the cache, unless adding up d×d terms would cost more
-    for start in range(0, n, height):
-        centered = X[start : start + height] - mean
-        sums += ones[: len(centered)] @ centered
-        C += centered.T @ centered
-    C -= np.outer(sums, sums / n)
-    C /= n - 1
-    return mean + sums / n, C
-
-
 def standardize(X: ArrayLike) -> Floats:
     """Return (X − mean) / standard deviation, column by column, with divisor n − 1.
 

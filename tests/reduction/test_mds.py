@@ -66,7 +66,7 @@ def test_stress_is_its_formula_and_the_gradient_its_derivative(kind, metric):
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "cityblock"])
-def test_many_strips_give_the_same_sums(metric):
+def test_many_points_give_the_same_sums(metric):
     D, Y, aim = distances(cloud(3, 301, 4)), cloud(4, 301, 2), cloud(5, 301, 2)
 
     def f(t):
