@@ -6,7 +6,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from benchmarks.timing import duration, table
+from benchmarks.report import Report
+from benchmarks.timing import duration
 from tests.browser.lab import Lab, browser, server
 
 # Presses a key on a control, and waits for the first repaint after a new picture has been decoded.
@@ -40,8 +41,8 @@ def draw(axes, k):
         plots.frame(ax, X, ("x", "y"))
 """
 WAYS = {
-    "`explore`": "_ = explore(panels=2, k=slider(1, 40, 20))(draw)",
-    "`interact`": "_ = interact(lambda k: draw(plots.axes(2, layout='none'), k), k=(1, 40))",
+    "explore": "_ = explore(panels=2, k=slider(1, 40, 20))(draw)",
+    "interact": "_ = interact(lambda k: draw(plots.axes(2, layout='none'), k), k=(1, 40))",
 }
 
 
@@ -54,7 +55,7 @@ def _waits(cell: Any, presses: int) -> list[float]:
     return [wait for wait in waits if wait]
 
 
-def run(lectures: list[Path]) -> str:
+def run(lectures: list[Path]) -> Report:
     waits: dict[str, list[float]] = {}
     command = [sys.executable, "-m", "cs4786lib", "lab"]
     with (
@@ -77,4 +78,10 @@ def run(lectures: list[Path]) -> str:
     rows = [
         [name, duration(statistics.median(w)), duration(max(w))] for name, w in waits.items() if w
     ]
-    return table(["Explorers", "Median wait", "Longest"], rows)
+    ours, theirs, *others = waits.values()
+    every = [wait for each in others for wait in each] or ours
+    summary = (
+        f"Ratio on the same drawing: {statistics.median(theirs) / statistics.median(ours):.1f}. "
+        f"Waits: median {duration(statistics.median(every))}, longest {duration(max(every))}."
+    )
+    return Report(["Explorers", "Median wait", "Longest"], rows, summary)

@@ -13,13 +13,14 @@ import nbformat
 import psutil
 from nbclient import NotebookClient
 
-from benchmarks.timing import duration, table
+from benchmarks.report import Report
+from benchmarks.timing import duration
 from cs4786lib.grading.threads import ONE_THREAD
 
 
-def frames(notebooks: list[Path]) -> str:
+def frames(notebooks: list[Path]) -> Report:
     """A row for each notebook. Each explorer counts once, by its median frame."""
-    rows, all_ratios = [], []
+    rows, all_ratios, slowest = [], [], 0.0
     for path in notebooks:
         command = [sys.executable, "-m", "benchmarks.frames", str(path)]
         explorers = json.loads(subprocess.check_output(command, env=os.environ | ONE_THREAD))
@@ -29,6 +30,7 @@ def frames(notebooks: list[Path]) -> str:
             all_ratios += ratios
             times = [each["ours"] for each in explorers]
             spans = statistics.median(times), max(times), max(each["worst"] for each in explorers)
+            slowest = max(slowest, spans[2])
             figures = f"{statistics.median(ratios):.1f}", f"{min(ratios):.1f}"
             rows.append([path.stem, str(len(explorers)), *map(duration, spans), *figures])
     header = [
@@ -41,7 +43,7 @@ def frames(notebooks: list[Path]) -> str:
         "Lowest ratio",
     ]
     summary = f"Median ratio over {len(all_ratios)} explorers: {statistics.median(all_ratios):.1f}."
-    return f"{table(header, rows)}\n\n{summary}"
+    return Report(header, rows, f"{summary} Slowest frame: {duration(slowest)}.")
 
 
 def _run_all(lecture: Path) -> tuple[float, float, int]:
@@ -70,7 +72,7 @@ def _run_all(lecture: Path) -> tuple[float, float, int]:
     return sum(times), times[0], peak[0]
 
 
-def run_all(lectures: list[Path]) -> str:
+def run_all(lectures: list[Path]) -> Report:
     results = [_run_all(lecture) for lecture in lectures]
     rows = [
         [lecture.stem, duration(total), duration(imports), f"{peak / 1e6:.0f} MB"]
@@ -78,7 +80,12 @@ def run_all(lectures: list[Path]) -> str:
     ]
     median = duration(statistics.median(total for total, _, _ in results))
     header = ["Lecture", "Run All", "Import cell", "Peak memory"]
-    return f"{table(header, rows)}\n\nMedian Run All: {median}."
+    longest, imports, peak = map(max, zip(*results, strict=True))
+    summary = (
+        f"Run All: median {median}, longest {duration(longest)}. Slowest import cell: "
+        f"{duration(imports)}. Most memory: {peak / 1e6:.0f} MB."
+    )
+    return Report(header, rows, summary)
 
 
 def _command_time(*arguments: str) -> float:
@@ -90,10 +97,9 @@ def _command_time(*arguments: str) -> float:
     return statistics.median(times)
 
 
-def commands(masters: list[Path]) -> str:
-    rows = [["`cs4786 --help`", duration(_command_time("--help"))]]
-    for master in masters:
-        rows.append(
-            [f"`cs4786 check`, {master.stem}", duration(_command_time("check", str(master)))]
-        )
-    return table(["Command", "Wall time"], rows)
+def commands(masters: list[Path]) -> Report:
+    helping, checks = _command_time("--help"), [_command_time("check", str(m)) for m in masters]
+    rows = [["cs4786 --help", duration(helping)]]
+    rows += [[f"cs4786 check {m.stem}", duration(t)] for m, t in zip(masters, checks, strict=True)]
+    summary = f"--help: {duration(helping)}. Slowest check: {duration(max(checks, default=0))}."
+    return Report(["Command", "Wall time"], rows, summary)

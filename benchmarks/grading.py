@@ -17,7 +17,8 @@ import nbformat
 import psutil
 from nbgrader.api import Gradebook
 
-from benchmarks.timing import duration, table
+from benchmarks.report import Report
+from benchmarks.timing import duration
 from cs4786lib.course.layout import Course
 from cs4786lib.grading.classroom.register import put_scripts_on_path
 from cs4786lib.grading.threads import ONE_THREAD
@@ -92,7 +93,7 @@ def plain(course: Course, folder: Path) -> tuple[Cost, dict[str, float]]:
         return cost, {each.student_id: each.score for each in book.assignment_submissions(NAME)}
 
 
-def run(course: Course, sizes: tuple[int, ...]) -> str:
+def run(course: Course, sizes: tuple[int, ...]) -> Report:
     """Plain nbgrader grades only the first of the `sizes`, as it is slow."""
     os.environ.update(ONE_THREAD)
     rows, summary = [], ""
@@ -112,4 +113,4 @@ def run(course: Course, sizes: tuple[int, ...]) -> str:
             times = map(duration, (cost.wall, cost.cpu, cost.wall / size))
             rows.append([grader, f"{size:,}", *times, f"{cost.peak / 1e6:.0f} MB"])
     header = ["Grader", "Class", "Wall", "CPU", "Wall for each", "Coordinator's peak memory"]
-    return f"{table(header, rows)}\n\n{summary}"
+    return Report(header, rows, summary)

@@ -12,7 +12,8 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks import inputs
 from benchmarks.growth_laws import LAWS, Law
-from benchmarks.timing import OURS, duration, race, table
+from benchmarks.report import Report
+from benchmarks.timing import OURS, duration, race
 
 SCALE = 10
 # Time also pays for outgrowing the caches. A further power of n would cost a factor of 10.
@@ -60,14 +61,16 @@ def measure(law: Law, seed: int, clock: Callable[[], float] = time.perf_counter)
     return [*cells, f"NO ({', '.join(broken)})" if broken else "yes"]
 
 
-def run(topics: list[str], seed: int, clock: Callable[[], float] = time.perf_counter) -> str:
+def run(topics: list[str], seed: int, clock: Callable[[], float] = time.perf_counter) -> Report:
     rows = []
     with threadpool_limits(1):
         for law in (law for topic in topics for law in LAWS.get(topic, [])):
             rows.append(measure(law, seed, clock))
             print(*rows[-1], sep="  ", file=sys.stderr)
-    return (
-        f"{table(HEADER, rows)}\n\nA prediction holds if the factor is at most {TIME_ALLOWANCE} "
+    return Report(
+        HEADER,
+        rows,
+        f"A prediction holds if the factor is at most {TIME_ALLOWANCE} "
         f"times the predicted one for time, and {MEMORY_ALLOWANCE} times for peak memory. "
-        f"It holds for {sum(row[-1] == 'yes' for row in rows)} of {len(rows)}."
+        f"It holds for {sum(row[-1] == 'yes' for row in rows)} of {len(rows)}.",
     )

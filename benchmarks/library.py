@@ -13,7 +13,8 @@ from threadpoolctl import threadpool_limits
 import benchmarks.topics
 from benchmarks import inputs
 from benchmarks.case import Case
-from benchmarks.timing import OURS, contenders, duration, race, table
+from benchmarks.report import Report, table
+from benchmarks.timing import OURS, contenders, duration, race
 
 # Only these count in the means. Other peers are not built for speed, and would flatter us.
 MAIN_PEERS = ("scikit-learn", "SciPy", "openTSNE", "hmmlearn")
@@ -73,14 +74,30 @@ def summary(outcomes: list[Outcome]) -> str:
         counted = [each.ratios for each in outcomes if each.counts and each.size == size]
         for threads, ratios in zip(("one", "default"), zip(*counted, strict=True), strict=False):
             mean, losing = statistics.geometric_mean(ratios), sum(ratio < 1 for ratio in ratios)
-            rows.append([size, threads, f"{mean:.2f}", f"{losing} of {len(ratios)}"])
-    return table(["Sizes", "Threads", "Geometric mean against the main peers", "Losing rows"], rows)
+            rows.append(
+                [size, threads, f"{mean:.2f}", f"{losing} of {len(ratios)}", f"{min(ratios):.2f}"]
+            )
+    return table(["Sizes", "Threads", "Geometric mean", "Losing rows", "Lowest ratio"], rows)
 
 
-def run(topics: list[str], seed: int) -> str:
+def losers(outcomes: list[Outcome]) -> str:
+    """Each method that loses some row, at either number of threads, or whose result was worse."""
+    methods: dict[str, list[Outcome]] = {}
+    for each in (each for each in outcomes if each.ratios):
+        methods.setdefault(each.cells[0], []).append(each)
+    rows = []
+    for method, group in methods.items():
+        least = [min(each.ratios) for each in group]
+        losing, worse = sum(ratio < 1 for ratio in least), sum(e.cells[-1] == "NO" for e in group)
+        if losing or worse:
+            rows.append([method, f"{losing} of {len(group)}", f"{min(least):.2f}", str(worse)])
+    return table(["Method", "Losing rows", "Lowest ratio", "Worse results"], rows)
+
+
+def run(topics: list[str], seed: int) -> Report:
     outcomes = []
     for case in cases(topics, seed):
         outcomes.append(measure(case))
         print(*outcomes[-1].cells, sep="  ", file=sys.stderr)
-    rows = table(HEADER, [outcome.cells for outcome in outcomes])
-    return f"Inputs drawn from seed {seed}.\n\n{rows}\n\n{summary(outcomes)}"
+    rows = [[*outcome.cells, outcome.size, str(seed)] for outcome in outcomes]
+    return Report([*HEADER, "Sizes", "Seed"], rows, f"{summary(outcomes)}\n\n{losers(outcomes)}")

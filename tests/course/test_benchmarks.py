@@ -1,11 +1,14 @@
 """The benchmark's own logic: what it draws, whom it runs, and what it concludes."""
 
+import csv
+
 import numpy as np
 import pytest
 
 from benchmarks import growth, inputs, library, timing
 from benchmarks.case import Case, randomized
 from benchmarks.growth_laws import LAWS, Law
+from benchmarks.report import Report
 from benchmarks.topics import topic_of
 from tests.paths import COURSE, ROOT
 
@@ -80,8 +83,8 @@ def test_the_means_count_only_the_main_peers():
     rows = [((8, 2), True), ((0.5, 4.5), True), ((100, 100), False)]
     summary = library.summary([library.Outcome([], "large", *row) for row in rows])
     assert summary.splitlines()[2:] == [
-        "| large | one | 2.00 | 1 of 2 |",
-        "| large | default | 3.00 | 0 of 2 |",
+        "| large | one | 2.00 | 1 of 2 | 0.50 |",
+        "| large | default | 3.00 | 0 of 2 | 2.00 |",
     ]
 
 
@@ -95,3 +98,18 @@ def test_quadratic_growth_is_told_from_linear(order, verdict):
 
     law = Law("A table", lambda rng, n: n, run, order, order, n=100)
     assert growth.measure(law, 0, clock)[-1] == verdict
+
+
+def test_a_method_is_listed_if_it_loses_at_either_number_of_threads_or_is_worse():
+    rows = [("A", "yes", (2, 0.5)), ("A", "yes", (3, 3)), ("B", "yes", (2, 2)), ("C", "NO", (2, 2))]
+    outcomes = [library.Outcome([name, good], "large", ratios) for name, good, ratios in rows]
+    assert library.losers(outcomes).splitlines()[2:] == [
+        "| A | 1 of 2 | 0.50 | 0 |",
+        "| C | 0 of 1 | 2.00 | 1 |",
+    ]
+
+
+def test_recorded_rows_read_back_whole(tmp_path):
+    rows = [["Input"], ["digits, 1,064×64"]]
+    Report(rows[0], rows[1:]).save(path := tmp_path / "timings" / "library.csv")
+    assert list(csv.reader(path.read_text("utf-8").splitlines())) == rows
