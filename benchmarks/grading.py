@@ -20,7 +20,7 @@ from nbgrader.api import Gradebook
 from benchmarks.report import Report
 from benchmarks.timing import duration
 from cs4786lib.course.layout import Course
-from cs4786lib.grading.classroom.register import put_scripts_on_path
+from cs4786lib.course.nbgrader_settings import put_scripts_on_path
 from cs4786lib.grading.threads import ONE_THREAD
 from tests import answers
 

@@ -1,10 +1,12 @@
 """A class that takes the toy assignment, and its instructor's commands."""
 
+import contextlib
 import csv
 import io
 import subprocess
 import sys
 import zipfile
+from concurrent.futures import Executor, Future
 
 import nbformat
 import pytest
@@ -13,6 +15,7 @@ from nbgrader.api import Gradebook
 
 from cs4786lib.course.cli import main
 from cs4786lib.grading import sandbox
+from cs4786lib.grading.classroom import job, workers
 from tests import toy
 from tests.paths import ROOT
 
@@ -38,16 +41,49 @@ def with_essay(notebook, text="### BEGIN SOLUTION\nBecause.\n### END SOLUTION"):
     return notebook
 
 
+class InThisProcess(Executor):
+    def submit(self, function, *arguments):
+        future = Future()
+        future.set_result(function(*arguments))
+        return future
+
+
+REPORTS = {}
+
+
+def make_quick(patch):
+    """Grade without workers, and score each notebook's code once however often it is handed in."""
+    require_sandbox()
+    score = job._score
+
+    def remembered(task, notebook):
+        model = tuple(c.source for c in job.parse(task.name, task.master).notebook.code)
+        key = task.digest, model, tuple(cell.source for cell in notebook.code)
+        if key not in REPORTS:
+            REPORTS[key] = score(task, notebook)
+        return REPORTS[key]
+
+    patch.setattr(job, "_score", remembered)
+    patch.setattr(workers, "local", lambda _: contextlib.nullcontext((InThisProcess(), 1)))
+
+
+def reweighed(cell, points):
+    master = toy.master()
+    toy.find(master, cell).metadata.nbgrader.points = points
+    return master
+
+
 class Classroom:
     def __init__(self, root):
         self.root, self.work = root, root / "work"
         self.master = toy.make_course(root)
+        self.blank = (root / "assignments" / NAME / f"{NAME}.ipynb").read_bytes()
         (root / "nbgrader_config.py").write_bytes((ROOT / "nbgrader_config.py").read_bytes())
 
-    def zip(self, contents, name="submissions.zip"):
-        with zipfile.ZipFile(self.root / name, "w", zipfile.ZIP_DEFLATED) as archive:
+    def zip(self, contents, name="submissions.zip", day=1):
+        with zipfile.ZipFile(self.root / name, "w") as archive:
             for path, content in contents.items():
-                archive.writestr(path, as_bytes(content))
+                archive.writestr(zipfile.ZipInfo(path, (2027, 2, day, 9, 0, 0)), as_bytes(content))
         return self.root / name
 
     def run(self, *arguments, code=0):
@@ -71,6 +107,18 @@ class Classroom:
 
     def feedback(self, student):
         return (self.work / "feedback" / student / NAME / f"{NAME}.html").read_text("utf-8")
+
+    def mark(self, student, cell, score, extra=None):
+        """As Formgrader does."""
+        with self.gradebook() as book:
+            grade = book.find_grade(cell, NAME, NAME, student)
+            grade.manual_score, grade.extra_credit, grade.needs_manual_grade = score, extra, False
+            book.db.commit()
+
+    def comment(self, student, cell, text):
+        with self.gradebook() as book:
+            book.find_comment(cell, NAME, NAME, student).manual_comment = text
+            book.db.commit()
 
     def gradebook(self):
         return Gradebook(f"sqlite:///{self.work / 'gradebook.db'}", "cs4786")

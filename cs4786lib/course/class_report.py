@@ -2,13 +2,15 @@
 
 import re
 import statistics
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 
 from rich.table import Table
 
 from cs4786lib.course.tables import new_table, terminal, text
 from cs4786lib.grading.assignment import Assignment
+from cs4786lib.grading.classroom import outline
+from cs4786lib.grading.classroom.coordinator import Change
 from cs4786lib.grading.classroom.result import Result
 
 
@@ -25,31 +27,47 @@ def _spread(scores: list[float], most: float) -> Table:
     return table
 
 
-def print_class(results: Iterable[Result], release: Assignment) -> None:
-    """The commonest mistakes, the spread of scores, and last, who needs attention."""
+def _tasks(results: list[Result], release: Assignment) -> Table:
+    table = new_table("Tasks", "Task", "Mean", "Students", "Commonest mistakes")
+    for part in outline.parts(release):
+        scores = [s for result in results if (s := result.score_in(part.rows)) is not None]
+        most = sum(cell.points for cell in release.notebook.cells if cell.grade_id in part.rows)
+        mean = f"{statistics.mean(scores):.1f} / {most:g}" if scores else ""
+        mistakes: Counter[str] = Counter()
+        for result in results:
+            verdicts = map(result.verdicts.get, part.rows)
+            if hint := next((v.hint for v in verdicts if v and not v.passed), ""):
+                mistakes[re.sub(r" at `.*`", "", hint)] += 1
+        for rank, (hint, count) in enumerate(mistakes.most_common(3) or [("", 0)]):
+            lead = ("", "") if rank else (text(part.name), mean)
+            table.add_row(*lead, str(count or ""), text(hint))
+    return table
+
+
+def print_class(results: list[Result], release: Assignment) -> None:
+    """Each task's mean and commonest mistakes, and the spread of scores."""
+    console = terminal()
+    console.print(_tasks(results, release))
+    if scores := [result.score for result in results if result.score is not None]:
+        console.print(_spread(scores, results[0].max_score))
+
+
+def print_standing(name: str, results: list[Result], changes: Iterable[Change]) -> None:
+    """Which grades have changed and why, and last, who needs attention."""
+    changed = new_table("Changed since the last report", "Student", "Was", "Is", "Why")
+    for change in changes:
+        changed.add_row(text(change.student), change.before, change.after, text(change.why))
     attention = new_table("Needs attention: no grade is exported", "Student", "Why")
-    statuses: Counter[str] = Counter()
-    mistakes: dict[str, Counter[str]] = defaultdict(Counter)
-    scores, most, late = [], 0.0, 0
     for result in results:
-        statuses[result.status] += 1
-        most, late = result.max_score, late + result.late
         if result.score is None:
             attention.add_row(text(result.student), text(result.note))
-        else:
-            scores.append(result.score)
-        for task in release.tasks:
-            verdicts = (result.verdicts.get(test.cell.grade_id) for test in task.tests)
-            if hint := next((v.hint for v in verdicts if v and not v.passed), ""):
-                mistakes[task.name][re.sub(r" at `.*`", "", hint)] += 1
-
-    common = new_table("Commonest mistakes", "Task", "Students", "Hint")
-    for task in release.tasks:
-        for rank, (hint, count) in enumerate(mistakes[task.name].most_common(3)):
-            common.add_row(text("" if rank else task.name), str(count), text(hint))
     console = terminal()
-    for table in common, _spread(scores, most) if scores else None, attention:
-        if table and table.row_count:
+    for table in changed, attention:
+        if table.row_count:
+            table.columns[0].no_wrap = True
             console.print(table)
-    counts = [f"{count} {status}" for status, count in sorted(statuses.items())]
-    console.print(text(f"{release.name}: {', '.join(counts)}; {late} late.", "bold"))
+    if any(m.waiting and m.base is not None for result in results for m in result.marks.values()):
+        console.print(text(f"To accept a score: cs4786 accept {name} STUDENT"))
+    statuses = sorted(Counter(result.status for result in results).items())
+    counts = ", ".join(f"{count} {status}" for status, count in statuses)
+    console.print(text(f"{name}: {counts}; {sum(r.late for r in results)} late.", "bold"))

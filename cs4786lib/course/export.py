@@ -1,39 +1,102 @@
-"""What ``cs4786 export`` does, from the gradebook to a CSV file."""
+"""What ``cs4786 export`` does, from the gradebook to a CSV file and a zip of feedback."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import click
 
-from cs4786lib.course.layout import choose
+from cs4786lib.course import grade
+from cs4786lib.course.layout import Course, choose
 from cs4786lib.course.tables import text
 from cs4786lib.grading import files
-from cs4786lib.grading.classroom import gradebook
+from cs4786lib.grading.classroom import bundle, gradebook, outline
+from cs4786lib.grading.classroom.result import Result
 from cs4786lib.grading.classroom.work import Work
 from cs4786lib.grading.errors import CourseError
-from cs4786lib.grading.lms.export import Choices, fill, plain_csv
+from cs4786lib.grading.lms import plain
+from cs4786lib.grading.lms.export import Choices, Filler, Memory
+from cs4786lib.grading.lms.rows import Grade
 
 
-def run(
-    work: Work,
-    names: Iterable[str],
-    sheet: Path | None,
-    lms: str,
-    choices: Choices,
-    output: Path | None,
-) -> None:
-    """Write plain CSV, or else the `sheet` from `lms` filled in, to `output` or the terminal."""
-    if sheet and output and output.resolve() == sheet.resolve():
-        raise CourseError(f"Write to another file, so that {sheet.name} is kept as it was.")
-    with gradebook.opened(work.gradebook) as book:
-        results = {name: list(book.results(name)) for name in choose(names, book.assignments())}
-    if sheet:
-        content, notes = fill(sheet, lms, results, choices)
-    else:
-        content, notes = plain_csv(result for each in results.values() for result in each), []
+@dataclass(frozen=True)
+class Request:
+    """`sheet` is from `lms`, if there is one. Without `output`, the CSV goes to the terminal."""
+
+    names: Sequence[str]
+    lms: str
+    sheet: Path | None
+    choices: Choices
+    output: Path | None
+    by_task: bool
+    feedback: Path | None
+
+    def check(self, work: Work) -> None:
+        written = [path.resolve() for path in (self.output, self.feedback) if path]
+        kept = [
+            path.resolve() for path in (self.sheet, self.choices.groups, work.gradebook) if path
+        ]
+        if twice := next((p for p in written if (written + kept).count(p) > 1), None):
+            raise CourseError(f"Write to another file, so that {twice.name} is kept as it is.")
+        if self.sheet and self.by_task:
+            raise CourseError("--by-task is for the plain CSV. Leave out --canvas and --moodle.")
+        if self.choices.groups and self.lms != "canvas":
+            raise CourseError("--groups goes with --canvas. Moodle's worksheet has its own groups.")
+        if self.choices != Choices() and not self.sheet:
+            raise CourseError("That option is about a sheet. Give one, with --canvas or --moodle.")
+
+
+def _grade(work: Work, result: Result) -> Grade:
+    key = result.student, result.assignment
+    receipt, on_file = work.receipt(*key), work.submitted(*key).exists()
+    return Grade(
+        result.student,
+        result.lms_id,
+        None if result.score is None else result.score / (result.max_score or 1),
+        result.note,
+        result.late,
+        receipt.name or result.student.rpartition("_")[0],
+        tuple(receipt.logins),
+        receipt.order,
+        on_file,
+    )
+
+
+def run(course: Course, work: Work, request: Request) -> None:
+    request.check(work)
+    with gradebook.opened(work.gradebook) as book, book.db:
+        if not (graded := book.assignments()):
+            raise CourseError(f"Nothing has been graded in {work.root}. Run `cs4786 grade` first.")
+        results = {name: list(book.results(name)) for name in choose(request.names, graded)}
+        name, *others = results
+        if others and (request.by_task or request.feedback):
+            raise CourseError(f"Say which assignment this is for: {', '.join(results)}.")
+
+        notes, filler = [], None
+        if request.sheet:
+            memories = {n: Memory(**book.setting(n, request.lms, {})) for n in graded}
+            filler = Filler(request.sheet, request.lms, request.choices, memories)
+            filler.fill({n: [_grade(work, result) for result in results[n]] for n in results})
+            content, notes = filler.sheet.content(), filler.notes
+        else:
+            parts = (
+                outline.parts(grade.graded_release(course, book, name)) if request.by_task else []
+            )
+            rows = (result for each in results.values() for result in each)
+            content = plain.table(rows, {part.name: list(part.rows) for part in parts})
+        notes += [note for each in results for note in grade.stale_notes(course, work, book, each)]
+
+        if request.feedback:
+            release = grade.graded_release(course, book, name)
+            participants = filler.participants if filler and request.lms == "moodle" else None
+            archive, said = bundle.make(work, book, release, participants)
+            files.write(request.feedback, archive)
+            notes += said
+        if request.output:
+            files.write(request.output, content)
+        elif request.sheet or request.by_task or not request.feedback:
+            click.echo(content, nl=False)
+        for each, memory in filler.memories.items() if filler else ():
+            book.remember(each, request.lms, asdict(memory))
     for note in notes:
-        click.echo(text(note).plain, err=True)
-    if output:
-        files.write(output, content)
-    else:
-        click.echo(content, nl=False)
+        click.echo(text(note).plain.encode(errors="replace").decode(), err=True)

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from cs4786lib.course import handed_out, release
@@ -15,12 +16,13 @@ README = Path(__file__).with_name("handout_readme.md")
 ASSIGNMENT_LINK = re.compile(rb"\[([^\[\]\n]*)\]\(\.\./assignments/(\w+)/\w+\.ipynb\)")
 
 
-def make(course: Course, folder: Path, masters: dict[str, Path]) -> list[str]:
-    """Write or update the handout in `folder`, adding `masters` to its assignments.
+def make(course: Course, folder: Path, names: Sequence[str]) -> list[str]:
+    """Write or update the handout in `folder`, adding the assignments `names`.
 
+    Without names, a new handout gets every assignment, and an earlier one gains none.
     Returns a line for each notebook there that was kept because someone had worked in it.
     """
-    folder = folder.resolve()
+    folder, chosen = folder.resolve(), course.chosen_masters(names)
     if missing := [name for name in (*COPIED, *FOLDERS) if not (course.root / name).exists()]:
         raise CourseError(f"Make a handout from a clone of the course: {missing[0]} is not here.")
     if any(folder.is_relative_to(course.root / name) for name in (*FOLDERS, "solutions")):
@@ -31,9 +33,9 @@ def make(course: Course, folder: Path, masters: dict[str, Path]) -> list[str]:
         raise CourseError(f"{folder} is neither empty nor an earlier handout. Choose a new folder.")
 
     already = Course(folder).released
-    masters = {name: path for name, path in course.masters.items() if name in already} | masters
-    # From the masters, because someone may have worked in assignments/.
-    contents = {f"assignments/{n}/{n}.ipynb": release.generate(path) for n, path in masters.items()}
+    added = chosen if names or not others else {}
+    masters = [name for name in course.masters if name in already or name in added]
+    contents = {f"assignments/{n}/{n}.ipynb": release.current(course, n) for n in masters}
     present = {*masters, *already}
 
     def unlink_absent(link: re.Match[bytes]) -> bytes:

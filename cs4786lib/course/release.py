@@ -1,27 +1,21 @@
 """Making the students' version of an assignment from its master."""
 
+import json
 import logging
+import re
 from pathlib import Path
-
-import nbformat
-from nbgrader import preprocessors
-from nbgrader.converters import GenerateAssignment
+from typing import Any
 
 from cs4786lib.course import leaks
 from cs4786lib.course.layout import Course
 from cs4786lib.grading import files, notebooks
 from cs4786lib.grading.assignment import Assignment
 from cs4786lib.grading.errors import CourseError
-from cs4786lib.grading.notebooks import Notebook
-from cs4786lib.grading.scoring import score
 
-# nbgrader's own steps, less those that need a gradebook, a header file or a kernel.
-UNUSED = (
-    preprocessors.SaveCells,
-    preprocessors.IncludeHeaderFooter,
-    preprocessors.InstantiateTests,
-)
-STEPS = [step for step in GenerateAssignment.preprocessors.default() if step not in UNUSED]
+# nbgrader's steps that need a gradebook, a header file or a kernel.
+UNUSED = ("SaveCells", "IncludeHeaderFooter", "InstantiateTests")
+SECRET = re.compile(r"^.*BEGIN (SOLUTION|HIDDEN TESTS)(?s:.*?)END \1.*$", re.MULTILINE)
+STUB = re.compile(r"^ *(# YOUR CODE HERE\n *raise NotImplementedError\(\)|YOUR ANSWER HERE)$", re.M)
 QUIET = logging.Logger("nbgrader", logging.CRITICAL)  # its errors reach the user as exceptions
 
 
@@ -30,19 +24,21 @@ def _refuse(master: Path, problems: list[str]) -> None:
         raise CourseError("\n  ".join([f"{master.stem} was not released:", *problems]))
 
 
-def _parse(notebook: nbformat.NotebookNode, path: Path) -> tuple[bytes, Notebook]:
-    content = f"{nbformat.writes(notebook)}\n".encode()
-    return content, notebooks.parse(content, path)
-
-
 def generate(path: Path) -> bytes:
     """Return the released notebook for the master at `path`, or refuse if it would leak."""
+    import nbformat
+    from nbgrader.converters import GenerateAssignment
+
+    def written() -> bytes:
+        return f"{nbformat.writes(notebook)}\n".encode()
+
     master = notebooks.read(path)
     _refuse(path, list(leaks.in_master(master)))
     try:
         notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
-        for step in STEPS:
-            notebook, _ = step(log=QUIET).preprocess(notebook, {})
+        for step in GenerateAssignment.preprocessors.default():
+            if step.__name__ not in UNUSED:
+                notebook, _ = step(log=QUIET).preprocess(notebook, {})
     except (RuntimeError, ValueError, nbformat.ValidationError) as error:
         _refuse(path, [str(error).splitlines()[0]])
     # Saved widget state can hold the master's results, and the rest differs between machines.
@@ -51,14 +47,41 @@ def generate(path: Path) -> bytes:
     }
     for cell in notebook.cells:
         cell.metadata.pop("execution", None)
-    _, release = _parse(notebook, path)
+    release = notebooks.parse(written(), path)
     _refuse(path, list(leaks.in_release(master, release)))
     notebook.metadata["cs4786_fingerprint"] = files.fingerprint(release)
-    return _parse(notebook, path)[0]
+    return written()
+
+
+def _public(content: bytes, private: re.Pattern) -> list[Any]:
+    """What a master and its release have in common, once their `private` lines are dropped."""
+    cells = []
+    for cell in json.loads(content)["cells"]:
+        metadata, source = cell["metadata"], private.sub("\0", "".join(cell["source"]))
+        marks = metadata.get("nbgrader", {}) | {"checksum": None, "cell_type": None}
+        metadata |= {"nbgrader": marks, "deletable": None, "editable": None, "execution": None}
+        lines = [line for line in source.split("\n") if line != "\0"]
+        cells.append((cell["cell_type"], cell.get("id"), cell.get("attachments"), metadata, lines))
+    return cells
+
+
+def current(course: Course, name: str) -> bytes:
+    """What `generate` gives. It takes seconds to import, so a released file that fits is used."""
+    path, target = course.masters[name], course.release_path(name)
+    master = notebooks.read(path)
+    if target.is_file() and files.is_replaceable(target):
+        content = target.read_bytes()
+        if _public(path.read_bytes(), SECRET) == _public(content, STUB):
+            release = notebooks.parse(content, target)
+            _refuse(path, [*leaks.in_master(master), *leaks.in_release(master, release)])
+            return content
+    return generate(path)
 
 
 def verify(path: Path, content: bytes) -> None:
     """Refuse unless the master at `path` passes every test, and its release passes none."""
+    from cs4786lib.grading.scoring import score
+
     master = notebooks.read(path)
     assignment = Assignment.of(master)
     problems = [

@@ -171,6 +171,14 @@ def test_a_notebook_that_was_worked_on_in_a_handout_is_never_replaced(clone, tmp
     assert b"Second" in (out / RELEASED).with_name("hw00_toy.corrected.ipynb").read_bytes()
 
 
+def test_a_handout_without_names_gains_no_assignment(clone, tmp_path):
+    run("handout", tmp_path / "old", "hw00")
+    change_master(clone, "title", "Toy", "Better toy")
+    assert run("handout", tmp_path / "old").output.endswith("holds hw00_toy.\n")
+    assert b"Better toy" in (tmp_path / "old" / RELEASED).read_bytes()
+    assert "hw00_toy, hw02_other" in run("handout", tmp_path / "new").output
+
+
 @pytest.mark.usefixtures("clone")
 def test_handout_holds_chosen_assignments_and_no_ones_work(root, tmp_path):
     link = nbformat.v4.new_markdown_cell("[Two](../assignments/hw02_other/hw02_other.ipynb)")

@@ -26,7 +26,7 @@ def editions(tmp_path_factory):
         wheel.extractall(out / "wheel")
     with tarfile.open(next(out.glob("*.tar.gz"))) as sdist:
         sdist.extractall(out / "sdist", filter="data")
-    handout.make(COURSE, out / "handout", COURSE.masters)
+    handout.make(COURSE, out / "handout", ())
     return out
 
 

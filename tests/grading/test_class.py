@@ -7,16 +7,16 @@ import pytest
 from cs4786lib.grading import sandbox
 from cs4786lib.grading.classroom.work import Work
 from tests import toy
-from tests.classroom import NAME, Classroom, as_bytes, require_sandbox, with_essay
-from tests.toy import add, duplicate, remove, strip, submission
+from tests.classroom import NAME, Classroom, as_bytes, make_quick, require_sandbox, with_essay
+from tests.toy import add, remove, strip, submission
 
 RIGHT, WRONG = submission(), submission(double="return x * x")
 OTHER = toy.new_notebook(cells=[toy.cell("assign", "def assign(X): return X", answer=True)])
 
 
 @pytest.fixture
-def room(tmp_path):
-    require_sandbox()
+def room(tmp_path, monkeypatch):
+    make_quick(monkeypatch)
     return Classroom(tmp_path)
 
 
@@ -24,13 +24,14 @@ def room(tmp_path):
 def graded(tmp_path_factory):
     require_sandbox()
     room = Classroom(tmp_path_factory.mktemp("class"))
-    blank = (room.root / "assignments" / NAME / f"{NAME}.ipynb").read_bytes()
-    mine = f"{NAME}.ipynb"
+    blank, mine = room.blank, f"{NAME}.ipynb"
     handed_in = {
         "clean": {mine: RIGHT, "notes.txt": b"hello", f".ipynb_checkpoints/{mine}": WRONG},
         "wrong": {mine: WRONG},
         "blank": {mine: blank},
-        "duplicated": {mine: duplicate(submission(), "middle")},
+        "zipped": {"hw.zip": room.zip({f"hw/{mine}": RIGHT, "hw/a.png": b""}).read_bytes()},
+        "damaged final": {"draft.ipynb": WRONG, "final.ipynb": as_bytes(RIGHT)[:900]},
+        "many": {f"{n:02}.ipynb": room.blank for n in range(25)} | {"z.ipynb": RIGHT},
         "deleted": {mine: remove(submission(), "setup", "double_visible")},
         "stripped": {mine: strip(submission(), ids=True)},
         "renamed": {"hw00 (1).ipynb": RIGHT, mine: blank},
@@ -55,7 +56,9 @@ def graded(tmp_path_factory):
         ("clean", "graded", "10", ""),
         ("wrong", "graded", "6", ""),
         ("blank", "graded", "0", "No task was answered"),
-        ("duplicated", "repaired", "10", "more than once: middle"),
+        ("zipped", "repaired", "10", "hw.zip/hw/hw00_toy.ipynb"),
+        ("damaged final", "needs-attention", "", "may hold later work"),
+        ("many", "repaired", "10", "z.ipynb"),
         ("deleted", "repaired", "10", "setup, double_visible"),
         ("stripped", "repaired", "10", "metadata"),
         ("renamed", "repaired", "10", "hw00 (1).ipynb"),
@@ -77,8 +80,9 @@ def test_each_students_row(graded, student, status, score, note):
 
 
 def test_the_report_names_who_needs_attention_and_the_common_mistakes(graded):
-    assert "5 graded, 6 needs-attention, 5 repaired" in graded.report
+    assert "5 graded, 7 needs-attention, 6 repaired" in graded.report
     assert all(text in graded.report for text in ("two worked", "Not the square.", "median 10"))
+    assert "6.0 / 7" in graded.report  # double: of 11 students, one has 3, one 0 and the rest 7
 
 
 def test_nbgrader_reads_the_same_scores(graded):
@@ -158,7 +162,7 @@ def test_a_written_answer_has_no_score_until_it_is_marked(room):
         }
     )
     assert room.scores() == {"ann": "", "bob": ""}
-    assert "It is &lt;b&gt;so" in room.feedback("bob")
+    assert "It is <b>so" in room.feedback("bob")
     with room.gradebook() as book:
         book.find_grade("why", NAME, NAME, "ann").manual_score = 4
         book.db.commit()
@@ -168,9 +172,12 @@ def test_a_written_answer_has_no_score_until_it_is_marked(room):
 def test_a_master_that_fails_its_own_tests_grades_nobody(room):
     broken = toy.master()
     toy.find(broken, "double").source = toy.find(broken, "double").source.replace("+", "*")
+    room.grade({"ann.ipynb": RIGHT})
+    toy.find(broken, "double_visible").source += "\nassert True"
     toy.save(broken, room.master)
-    assert "fails its own task double" in room.grade({"ann.ipynb": RIGHT}, code=2)
-    assert room.scores() == {"ann": ""}
+    assert "fails its own task double" in room.grade({"bob.ipynb": RIGHT}, code=2)
+    assert room.scores() == {"ann": "10"}
+    assert "has not been graded: bob" in room.run("export").stderr
 
 
 def test_a_second_run_at_the_same_time_is_refused(room):

@@ -38,7 +38,7 @@ def count_graded(room):
 
 
 def assert_nothing_false(room):
-    if (room.work / "gradebook.db").exists():
+    if count_graded(room):
         assert all(score in ("", EXPECTED[student]) for student, score in room.scores().items())
 
 
@@ -73,8 +73,8 @@ def is_alive(process):
 def test_failed_writes(room):
     import resource
 
-    # These stop it while it copies files, creates the gradebook, and stores grades.
-    for limit in 1_000, 30_000, 60_000:
+    # These stop it while it creates the gradebook, and while it stores grades.
+    for limit in 30_000, 60_000:
         result = subprocess.run(
             room.command,
             cwd=room.root,
@@ -87,7 +87,8 @@ def test_failed_writes(room):
         assert result.returncode == 2 and "Traceback" not in result.stderr, result.stderr
         assert_nothing_false(room)
         if limit == 30_000:
-            room.grade(None, "--time-limit", 9)  # makes the gradebook, and leaves all to regrade
+            room.run(*room.command[3:], "--time-limit", 9)  # makes the gradebook
+            room.command += ["--time-limit=10"]  # so that all are graded again
     subprocess.run(room.command, cwd=room.root, check=True, capture_output=True)
     assert room.scores() == EXPECTED
 

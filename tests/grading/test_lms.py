@@ -1,39 +1,117 @@
-"""Zips as people make them, and sheets as spreadsheets save them."""
+"""Downloads as each LMS makes them, and as people do."""
 
 # ruff: noqa: E501 - each case stays on one line
 
+import itertools
 import zipfile
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 import pytest
 
 from cs4786lib.grading import notebooks
-from cs4786lib.grading.classroom.result import Mark, Result
+from cs4786lib.grading.assignment import Assignment
+from cs4786lib.grading.classroom import intake
 from cs4786lib.grading.classroom.work import Work
 from cs4786lib.grading.errors import CourseError
-from cs4786lib.grading.lms import archive, names
-from cs4786lib.grading.lms.export import Choices, fill
+from cs4786lib.grading.lms import archive, downloads, names
+from tests import toy
+from tests.classroom import NAME, as_bytes
+
+RELEASE = Assignment.of(notebooks.parse(as_bytes(toy.master()), Path(f"{NAME}.ipynb")))
+GRADESCOPE = b"""\
+submission_71:
+  :submitters:
+  - :name: Ann Lee
+    :sid: '007'
+    :email: al@example.edu
+  - :name: Bob Ray
+    :sid:
+    :email: br@example.edu
+  :created_at: 2027-02-01 10:00:00.000000000 Z
+"""
+CONTENTS = {".yml": GRADESCOPE, ".txt": b"Name: Jo Doe (j_doe)\nAssignment: HW_1\n"}
+
+
+def attribute(paths):
+    entries = {
+        path: archive.Entry(1, CONTENTS.get(path.suffix, b"").__bytes__)
+        for path in map(PurePosixPath, paths)
+    }
+    return downloads.attribute(entries, "hw01_pca")
 
 
 @pytest.mark.parametrize(
     ("paths", "expected"),
     [
         (["doejane_12_345_hw01_pca-2.ipynb", "roe_LATE_7_8_my_1_2_x.ipynb"], ["doejane_12 canvas:12", "roe_7 canvas:7 late"]),
-        (["w/LATE_anon_a1b_9_x.ipynb", "w/anon_5_9_x.ipynb"], ["anon_5 canvas:5", "anon_a1b canvas:a1b late"]),
+        (["w/LATE_anon_a1b_9_x.ipynb", "w/anon_5_9_x.ipynb"], ["anon_5 anonymous:5", "anon_a1b anonymous:a1b late"]),
+        (["team_1_551_9001_x.ipynb", "team_12_LATE_552_9002_x.ipynb"], ["team_12_552 canvas:552 late", "team_1_551 canvas:551"]),
+        (["doe_551_9001_123456789_x.ipynb"], ["doe_551 canvas:551"]),
+        (["doe_jane101_question_555_9001_x.ipynb", "roe102_question_555_9002_x.ipynb"], ["doe_jane_101 canvas:101", "roe_102 canvas:102"]),
+        (["a_103_text.html", "b_LATE_104_link.html", "c_105_9_x.ipynb"], ["a_103 canvas:103", "b_104 canvas:104 late", "c_105 canvas:105"]),
         (["José Núñez_31_assignsubmission_file/a_1_2_b.ipynb"], ["José Núñez_31 moodle:31"]),
         (["w/A B_1_assignsubmission_file_/x.ipynb", "w/C_2_assignsubmission_file_x.ipynb"], ["A B_1 moodle:1", "C_2 moodle:2"]),
+        (["41-80 - Ann Lee-Ray - Oct 10, 2025 1022 AM/x.ipynb", "42-80 - Bo - Oct 9, 2025 122 PM - a - b.ipynb", "index.html"], ["Ann Lee-Ray_41 brightspace:41", "Bo_42 brightspace:42"]),
+        (["HW_1_j_doe_attempt_2027-02-01-10-00-00_x.ipynb", "HW_1_j_doe_attempt_2027-02-01-10-00-00.txt"], ["j_doe"]),
+        (["HW_1_j_doe_attempt_2027-02-01-10-00-00_x.ipynb", "HW_1_k_doe_attempt_2027-02-01-10-00-00_x.ipynb"], ["j_doe", "k_doe"]),
+        (["export/submission_71/x.ipynb", "export/submission_metadata.yml"], ["al@example.edu", "br@example.edu"]),
         (["submitted/ann/hw01_pca/hw01_pca.ipynb", "submitted/bob/hw02_x/hw02_x.ipynb"], ["ann"]),
         (["ann/hw01_pca/mine.ipynb", "bob/hw01_pca/mine.ipynb"], ["ann", "bob"]),
         (["downloads/hw01_pca/ann.ipynb", "downloads/hw01_pca/bob.ipynb"], ["ann", "bob"]),
-        (["class/ann/hw01_pca.ipynb"], ["ann"]),
+        (["class/ann/hw01_pca (1).ipynb"], ["ann"]),
         (["a/b/ann.ipynb"], ["ann"]),
-        (["<i>*.ipynb"], ["_i__"]),
+        (["hw01_ann.ipynb", "hw01_123456.ipynb", "42.ipynb"], ["42", "hw01_123456", "hw01_ann"]),
+        (["मीना.ipynb", "मोना.ipynb"], ["मीना", "मोना"]),
+        (["a/hw01_pca_2027_01_15.ipynb", "b/hw01_pca_2027_01_16.ipynb"], ["a", "b"]),
+        (["ann_2027_11_15_x.ipynb", "bob_2027_11_15_x.ipynb"], ["ann_2027_11_15_x", "bob_2027_11_15_x"]),
+        (["a/try_3_4_x.ipynb", "b/try_3_5_x.ipynb"], ["a", "b"]),
     ],
 )  # fmt: skip
 def test_whose_file_it_is(paths, expected):
-    owners, _ = names.attribute([PurePosixPath(path) for path in paths], "hw01_pca")
-    found = [f"{o.student} {o.lms_id} {'late' * o.late}".strip() for o in sorted(owners)]
-    assert found == expected
+    uploads, strays = attribute(paths)
+    owners = (upload.owner for upload in uploads)
+    assert [f"{o.student} {o.lms_id} {'late' * o.late}".strip() for o in owners] == expected
+    assert not strays
+
+
+def test_attempts_in_one_download_come_newest_first():
+    times = "Oct 9, 2025 122 PM", "Oct 10, 2025 1022 AM", "Oct 9, 2025 1222 PM"
+    uploads, _ = attribute(f"41-80 - Ann - {time}/{n}.ipynb" for n, time in enumerate(times))
+    assert [name for upload in uploads for name in upload.files.values()] == [
+        "1.ipynb",
+        "0.ipynb",
+        "2.ipynb",
+    ]
+
+
+def test_a_file_that_any_student_might_have_sent_is_nobodys():
+    uploads, strays = attribute(["ann.ipynb", "bob.ipynb", "hw01_pca (2).ipynb", "Untitled.ipynb"])
+    assert len(uploads) == 2 and len(strays) == 2
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        ["ann_3_4_x.ipynb", "bob_3_5_x.ipynb"],
+        ["am/ann/hw01_pca/x.ipynb", "pm/ann/hw01_pca/x.ipynb"],
+    ],
+)
+def test_two_students_under_one_name_are_refused(paths):
+    with pytest.raises(CourseError, match="Rename"):
+        attribute(paths)
+
+
+def test_two_names_stay_two_and_are_safe():
+    given = ["".join(letters) for letters in itertools.product("aम/\\*<_.ीो", repeat=3)]
+    given += ["x" * 300 + "1", "x" * 300 + "2"]
+    safe = set(map(names.safe_name, given))
+    assert len(safe) == len(given) and not set("".join(safe)) & set("/\\*<")
+    assert all(not name.startswith(".") and len(name) < 100 for name in safe)
+
+
+def receive(work, source):
+    work.root.mkdir(exist_ok=True)
+    return list(intake.receive(work, RELEASE, source))
 
 
 def make_zip(path, contents):
@@ -47,37 +125,36 @@ def make_zip(path, contents):
 def test_a_path_that_leaves_the_zip_is_refused_before_anything_is_written(tmp_path, name):
     source = make_zip(tmp_path / "a.zip", {"ann.ipynb": "{}", name: "{}"})
     with pytest.raises(CourseError, match="leads outside"):
-        Work(tmp_path / "work").receive(source, "hw01_pca")
-    assert list(tmp_path.iterdir()) == [source]
+        receive(Work(tmp_path / "work"), source)
+    assert sorted(tmp_path.rglob("*")) == [source, tmp_path / "work"]
 
 
 def test_sizes_past_the_limits_are_refused(tmp_path, monkeypatch):
     source, work = make_zip(tmp_path / "a.zip", {"ann.ipynb": "x" * 20}), Work(tmp_path / "work")
-    work.root.mkdir()
     monkeypatch.setattr(notebooks, "MAX_BYTES", 10)
-    work.receive(source, "hw01_pca")
-    handed_in = work.handed_in("ann", "hw01_pca")
+    receive(work, source)
+    handed_in = work.handed_in("ann", NAME)
     assert not handed_in.contents and "is over" in handed_in.refused[0]
     monkeypatch.setattr(archive, "MAX_TOTAL_BYTES", 10)
     with pytest.raises(CourseError, match="holds more than"):
-        work.receive(source, "hw01_pca")
+        receive(work, source)
 
 
 def test_a_change_of_name_is_no_resubmission(tmp_path):
     work = Work(tmp_path)
-    work.receive(make_zip(tmp_path / "a.zip", {"doe_7_1_a.ipynb": "damaged"}), "hw")
-    (work.submitted("doe_7", "hw") / "a.ipynb").write_text("mended")
-    work.receive(make_zip(tmp_path / "b.zip", {"roe_7_1_a.ipynb": "damaged"}), "hw")
-    assert work.students("hw") == ["doe_7"]
-    assert work.handed_in("doe_7", "hw").contents == {"a.ipynb": b"mended"}
+    receive(work, make_zip(tmp_path / "a.zip", {"doe_7_1_a.ipynb": "damaged"}))
+    (work.submitted("doe_7", NAME) / "a.ipynb").write_text("mended")
+    receive(work, make_zip(tmp_path / "b.zip", {"roe_7_1_a.ipynb": "damaged"}))
+    assert work.students(NAME) == ["doe_7"]
+    assert work.handed_in("doe_7", NAME).contents == {"a.ipynb": b"mended"}
 
 
 def test_resubmissions_are_kept_beside_the_instructors_own_copies(tmp_path):
-    work, old = Work(tmp_path), tmp_path / "replaced/ann/hw"
+    work, old = Work(tmp_path), tmp_path / "replaced/ann" / NAME
     (old / "1 copy").mkdir(parents=True)
     for content in "first", "second", "third":
-        work.receive(make_zip(tmp_path / "a.zip", {"ann.ipynb": content}), "hw")
-    assert [(old / n / "hw.ipynb").read_text() for n in "12"] == ["first", "second"]
+        receive(work, make_zip(tmp_path / "a.zip", {"ann.ipynb": content}))
+    assert [(old / n / f"{NAME}.ipynb").read_text() for n in "12"] == ["first", "second"]
 
 
 def test_a_link_is_not_followed(tmp_path):
@@ -86,95 +163,3 @@ def test_a_link_is_not_followed(tmp_path):
     work.submitted("ann", "hw").mkdir(parents=True)
     (work.submitted("ann", "hw") / "hw.ipynb").symlink_to(tmp_path / "master.ipynb")
     assert work.handed_in("ann", "hw").refused == ["hw.ipynb is a link, not a file."]
-
-
-def result(student, lms_id, score, late=False):
-    status = "needs-attention" if score is None else "graded"
-    return Result(
-        "hw01_pca", student, lms_id, status, "", late, {}, {}, {"a": Mark(score, 100, False)}, {}
-    )
-
-
-CANVAS = """\
-Student,ID,SIS User ID,SIS Login ID,Section,Kernel PCA (76),HW 1: PCA (77),Current Score
-,,,,,Manual Posting,Manual Posting,
-    Points Possible,,,,,10.00,20.00,(read only)
-"Núñez, José",11,a1,jn,"A",9.50,{},
-"Martin, Jr.",12,a2,mj,A,,EX,
-Failed,13,a3,f,A,,,
-Missing,14,a4,m,A,,,
-By login,15,a5,Login,A,,{},
-"""
-CLASS = [
-    result("n_11", "canvas:11", 87.5, True),
-    result("m_12", "canvas:12", 50),
-    result("f_13", "canvas:13", None),
-    result("login", "", 0),
-]
-
-
-def european(text):
-    cells = text.replace(", ", "\0").replace(",", ";").replace("\0", ", ")
-    return cells.replace(".00", ",00").replace(".5", ",5")
-
-
-@pytest.mark.parametrize(
-    "saved",
-    [
-        str,
-        european,
-        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
-        lambda text: "Grades, fall; draft\n\n" + text.replace("Failed", "\n,,,\nFailed") + "\n",
-        lambda text: text.replace("Student,ID", "Student, id ").rstrip(),
-    ],
-)
-def test_a_canvas_sheet_gains_its_grades_and_keeps_the_rest(tmp_path, saved):
-    sheet = tmp_path / "canvas.csv"
-    sheet.write_bytes(saved(CANVAS.format("", "3")).encode())
-    content, notes = fill(sheet, "canvas", {"hw01_pca": CLASS}, Choices())
-    expected = saved(CANVAS.format("17.5", "0").replace('"A"', "A"))
-    assert content.decode().replace('"', "") == expected.replace('"', "")
-    report = "\n".join(notes)
-    assert all(text in report for text in ("handed in late", "left as EX", "changed from 3 to 0"))
-
-
-MOODLE = """\
-Identifier,Full name,Grade,Maximum Grade,Last modified (grade),Feedback comments
-Participant 31,Ann,{},50.00,-,"Two
-lines"
-Participant 32,Bob,,50.00,-,
-"""
-
-
-def test_a_moodle_worksheet_finds_its_assignment_by_the_participants(tmp_path):
-    sheet = tmp_path / "moodle.csv"
-    sheet.write_text(MOODLE.format(""))
-    results = {
-        "hw01_pca": [result("Ann_31", "moodle:31", 81)],
-        "hw02": [result("Ann_9", "moodle:9", 1)],
-    }
-    assert fill(sheet, "moodle", results, Choices())[0].decode() == MOODLE.format("40.5")
-
-    german = MOODLE.replace("Identifier", "Kennung").replace("Grade", "Bewertung")
-    sheet.write_text(german.format(""))
-    with pytest.raises(CourseError, match="--id-column"):
-        fill(sheet, "moodle", results, Choices())
-    content, _ = fill(sheet, "moodle", results, Choices("Kennung", "Bewertung", 100))
-    assert content.decode() == german.format("81")
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        (CANVAS.encode("cp1252"), "CSV UTF-8"),
-        (CANVAS.encode("utf-16"), "CSV UTF-8"),
-        (CANVAS.replace("HW 1: PCA", "Homework 1").encode(), "Which column"),
-        (CANVAS.replace("20.00", "1,000".join('""')).encode(), "--out-of"),
-        (CANVAS.replace("Missing,14", "Twin,11").encode(), "one row to themself"),
-        (b"Student,ID\nNobody,99\n", "this class's sheet"),
-    ],
-)
-def test_an_unclear_sheet_is_refused(tmp_path, content, message):
-    (tmp_path / "canvas.csv").write_bytes(content)
-    with pytest.raises(CourseError, match=message):
-        fill(tmp_path / "canvas.csv", "canvas", {"hw01_pca": CLASS}, Choices())

@@ -10,6 +10,7 @@ from cs4786lib.course.layout import Course
 from cs4786lib.grading.errors import CourseError
 
 SHEET = click.Path(exists=True, dir_okay=False, path_type=Path)
+OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
@@ -46,15 +47,13 @@ def release(names: tuple[str, ...], only_check: bool) -> None:
 def handout(folder: Path, names: tuple[str, ...]) -> None:
     """Write the students' repository to FOLDER.
 
-    It holds the lectures, the library and the assignments NAMES (all, by default), and no
-    solution or hidden test. Run it again on the same FOLDER to add assignments and corrections.
+    It holds the lectures, the library and the assignments NAMES, and no solution or hidden test.
+    Run it again on the same FOLDER to correct what is there, and to add NAMES. A new FOLDER
+    without NAMES gets every assignment.
     """
-    course = Course.find()
-    masters = course.chosen_masters(names)
-
     from cs4786lib.course.handout import make
 
-    for note in make(course, folder, masters):
+    for note in make(Course.find(), folder, names):
         click.echo(note)
     click.echo(f"The handout in {folder} holds {', '.join(Course(folder).released)}.")
 
@@ -63,36 +62,48 @@ def handout(folder: Path, names: tuple[str, ...]) -> None:
 @click.argument("name")
 @click.argument("source", required=False, type=click.Path(exists=True, path_type=Path))
 @WORK
-@click.option("--scheduler", metavar="ADDRESS", help="Grade on the Dask cluster at this address.")
-@click.option("--unconfined", is_flag=True, help="Run students' code with access to your files.")
+@click.option("--student", help="SOURCE is this student's work, and it counts.")
+@click.option("--accept-tasks", is_flag=True, help="Grade although the master's tasks changed.")
 @click.option(
     "--time-limit",
-    type=click.FloatRange(0, min_open=True),
-    help="CPU seconds for each test cell.  [default: 10]",
+    type=click.FloatRange(0, 3600, min_open=True),
+    help="CPU seconds for each test cell. It is remembered.  [default: 10]",
 )
-def grade(
-    name: str,
-    source: Path | None,
-    work: Path | None,
-    scheduler: str | None,
-    unconfined: bool,
-    time_limit: float | None,
-) -> None:
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on the Dask cluster at this address.")
+@click.option("--unconfined", is_flag=True, help="Run students' code with access to your files.")
+def grade(name: str, source: Path | None, work: Path | None, **options: Any) -> None:
     """Grade a class's submissions of the assignment NAME.
 
-    SOURCE is a zip from Canvas or Moodle, or a folder. Without it, what is already in the work
-    folder is graded. Run this again at any time: it grades whatever has changed, keeps marks
-    entered by hand, and brings the feedback pages up to date.
+    SOURCE is a download from your LMS, a folder or one file. Without it, what is already in the
+    work folder is graded. Run this again at any time: it grades whatever has changed, says which
+    grades moved and why, and brings the feedback pages up to date.
     """
     course = Course.find()
-    (master,) = course.chosen_masters([name]).values()
+    (name,) = course.chosen_masters([name])
 
-    from cs4786lib.checks.failure import CPU_SECONDS
-    from cs4786lib.course.grade import job_for, run
+    from cs4786lib.course.grade import Options, run
     from cs4786lib.grading.classroom.work import Work
 
-    job = job_for(master, time_limit or CPU_SECONDS, confine=not unconfined)
-    run(job, source, Work(work or course.work), scheduler)
+    run(course, Work(work or course.work), name, source, Options(**options))
+
+
+@click.command()
+@click.argument("name")
+@click.argument("students", nargs=-1, required=True)
+@WORK
+@click.option("--earlier-marks", is_flag=True, help="First enter their earlier work's hand marks.")
+def accept(name: str, students: tuple[str, ...], work: Path | None, earlier_marks: bool) -> None:
+    """Let the scores of STUDENTS who need attention in NAME stand.
+
+    This holds for the work that is graded now, and not for a later resubmission.
+    """
+    course = Course.find()
+    (name,) = course.chosen_masters([name])
+
+    from cs4786lib.course.grade import settle
+    from cs4786lib.grading.classroom.work import Work
+
+    settle(course, Work(work or course.work), name, students, earlier_marks)
 
 
 @click.command()
@@ -100,7 +111,16 @@ def grade(
 @WORK
 @click.option("--canvas", type=SHEET, help="Fill in this sheet from Canvas's gradebook.")
 @click.option("--moodle", type=SHEET, help="Fill in this grading worksheet from Moodle.")
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write here.")
+@click.option("-o", "--output", type=OUTPUT, help="Write here.")
+@click.option("--by-task", is_flag=True, help="Add a column for each task to the plain CSV.")
+@click.option("--feedback", type=OUTPUT, help="Write a zip of feedback, to upload to the LMS.")
+@click.option("--groups", type=SHEET, help="Canvas's CSV of a group set: fill in every member.")
+@click.option(
+    "--overwrite",
+    metavar="STUDENT",
+    multiple=True,
+    help="Replace a grade that was entered in the LMS. Repeat it, or say all.",
+)
 @click.option("--id-column", metavar="TITLE", help="The sheet's column of student ids.")
 @click.option("--grade-column", metavar="TITLE", help="The sheet's column to fill in.")
 @click.option("--out-of", type=click.FloatRange(0, min_open=True), help="Full marks in the sheet.")
@@ -110,20 +130,24 @@ def export(
     canvas: Path | None,
     moodle: Path | None,
     output: Path | None,
+    by_task: bool,
+    feedback: Path | None,
     **choices: Any,
 ) -> None:
     """Write the grades of the assignments NAMES (all, by default) as CSV.
 
-    A submission that needs attention gets no score, and a missing one gets no row.
+    A submission that needs attention gets no score, and a missing one gets no row. In a sheet, a
+    grade that was entered in the LMS is left as it is.
     """
-    from cs4786lib.course.export import run
+    from cs4786lib.course.export import Request, run
     from cs4786lib.grading.classroom.work import Work
     from cs4786lib.grading.lms.export import Choices
 
     if canvas and moodle:
         raise CourseError("Give either --canvas or --moodle.")
-    folder, lms = Work(work or Course.find().work), "canvas" if canvas else "moodle"
-    run(folder, names, canvas or moodle, lms, Choices(**choices), output)
+    course, lms = Course.find(), "canvas" if canvas else "moodle" if moodle else ""
+    request = Request(names, lms, canvas or moodle, Choices(**choices), output, by_task, feedback)
+    run(course, Work(work or course.work), request)
 
 
 @click.command()

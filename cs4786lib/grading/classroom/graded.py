@@ -1,78 +1,168 @@
-"""The notebook that Formgrader shows: the release, with a student's work and its verdicts."""
+"""The notebook behind Formgrader and the feedback: a student's cells in her order, with verdicts.
+
+Of what she saved, only text and pictures are kept. Each answer and test of the release appears
+once, with its nbgrader metadata, and a cell that she wrote or changed is marked `OWN`.
+"""
 
 import json
+import re
+from collections.abc import Iterator
 from typing import Any
+from urllib.parse import unquote
 
 from cs4786lib.grading.assignment import Assignment, functions_in
-from cs4786lib.grading.notebooks import Cell, Notebook
+from cs4786lib.grading.classroom.repairs import Choice, as_released
+from cs4786lib.grading.classroom.work import digest
+from cs4786lib.grading.notebooks import Cell
 from cs4786lib.grading.report import Verdict
 
-MAX_CHARACTERS = 50_000
+OWN, UPDATE_TAG = "cs4786_own", "cs4786-update"
+PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml")
+MAX_CELLS, MAX_OUTPUTS, MAX_CHARACTERS, MAX_PRINTED = 1000, 50, 50_000, 5000
+MAX_PICTURE_BYTES = 20_000_000
+MISSING = "This cell was not in the notebook. Any answer is in one of the student's other cells."
+Raw = dict[str, Any]
 
 
-def _clip(text: str) -> str:
-    return text if len(text) <= MAX_CHARACTERS else f"{text[:MAX_CHARACTERS]}\n… (cut short)"
+def _saved(choice: Choice) -> list[tuple[Cell, Raw]]:
+    """Her cells, each with what the file has for it, less the note that an update left."""
+    if not choice.notebook:
+        return []
+    pairs = zip(choice.notebook.cells, json.loads(choice.content)["cells"], strict=True)
+    return [(cell, raw) for cell, raw in pairs if UPDATE_TAG not in cell.tags]
 
 
-def own_cells(notebook: Notebook, release: Assignment) -> dict[str, list[Cell]]:
-    """The student's cells, by the grade id of the answer that each gives; "" for the others."""
-    supplied = {cell.source.strip() for cell in release.notebook.cells}
-    sorted_cells: dict[str, list[Cell]] = {"": []}
-    lost = [a for a in release.written if not any(cell.stands_for(a) for cell in notebook.cells)]
-    for cell in notebook.cells:
+def fingerprint(choice: Choice) -> str:
+    """Changes with what a marker sees of her own work, and not when the file is merely saved."""
+    copier = _Copier()
+    seen = [
+        copier.cell(c, raw, True) for c, raw in _saved(choice) if c.source and not as_released(c)
+    ]
+    return digest(json.dumps(seen).encode())
+
+
+def _text(value: Any, most: int) -> str:
+    """Text as a notebook stores it, whatever was really stored, without terminal colors."""
+    text = "".join(map(str, value)) if isinstance(value, list) else str(value)
+    text = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", text[: 2 * most]).encode(errors="replace").decode()
+    return text if len(text) <= most else f"{text[:most]}\n… (cut short)"
+
+
+def _stream(text: str, name: str = "stdout") -> Raw:
+    return {"output_type": "stream", "name": name, "text": text}
+
+
+class _Copier:
+    """Copies what is safe to show, until a notebook's allowance of pictures is spent."""
+
+    def __init__(self) -> None:
+        self._room = MAX_PICTURE_BYTES
+
+    def _picture(self, bundle: Any) -> dict[str, str]:
+        kind = next((kind for kind in PICTURES if isinstance(bundle, dict) and kind in bundle), "")
+        if not kind:
+            return {}
+        data = _text(bundle[kind], MAX_PICTURE_BYTES)
+        self._room -= len(data)
+        return {kind: data} if self._room >= 0 else {"text/plain": "(a picture, left out for size)"}
+
+    def outputs(self, raw: Raw) -> Iterator[Raw]:
+        saved = raw.get("outputs")
+        saved = [o for o in saved if isinstance(o, dict)] if isinstance(saved, list) else []
+        for output in saved[:MAX_OUTPUTS]:
+            data = output.get("data")
+            if picture := self._picture(data):
+                yield {"output_type": "display_data", "data": picture, "metadata": {}}
+            elif isinstance(data, dict) and any("widget" in kind for kind in data):
+                yield _stream("(an interactive figure, which a notebook does not save)")
+            elif isinstance(data, dict):
+                yield _stream(_text(data.get("text/plain", "(not text or a picture)"), MAX_PRINTED))
+            elif "ename" in output:
+                error = f"{output['ename']}: {output.get('evalue', '')}"
+                yield _stream(_text(error, MAX_PRINTED), "stderr")
+            else:
+                yield _stream(_text(output.get("text", ""), MAX_PRINTED))
+        if len(saved) > MAX_OUTPUTS:
+            yield _stream(f"… and {len(saved) - MAX_OUTPUTS} more outputs")
+
+    def cell(self, cell: Cell, raw: Raw, own: bool) -> Raw:
+        source = _text(cell.source, MAX_CHARACTERS)
+        copy: Raw = {"cell_type": "markdown", "metadata": {OWN: own}, "source": source}
         if cell.kind == "code":
-            defined = set(functions_in(cell.source))
-            homes = [
-                t.answer
-                for t in release.tasks
-                if cell.stands_for(t.answer) or defined & set(t.functions)
-            ]
-        else:
-            homes = [answer for answer in release.written if cell.stands_for(answer)]
-        if homes or cell.source.strip() not in {*supplied, ""}:
-            # Where a written answer has lost its cell, any prose of the student's may be it.
-            homes = homes or (lost if cell.kind != "code" else [])
-            sorted_cells.setdefault(homes[0].grade_id if homes else "", []).append(cell)
-    return sorted_cells
+            outputs = list(self.outputs(raw))
+            return copy | {"cell_type": "code", "execution_count": None, "outputs": outputs}
+        pasted = raw.get("attachments")
+        for name in re.findall(r"attachment:([^)\"'>\n]+)", source):
+            bundle = pasted.get(unquote(name), pasted.get(name)) if isinstance(pasted, dict) else 0
+            if picture := self._picture(bundle):
+                copy.setdefault("attachments", {})[unquote(name)] = picture
+        return copy
 
 
-def joined(cells: list[Cell]) -> str:
-    return _clip("\n\n".join(cell.source for cell in cells))
-
-
-def _cell(kind: str, source: str, number: int) -> dict[str, Any]:
-    cell = {
-        "cell_type": "markdown",
-        "id": f"added-{number}",
-        "metadata": {},
-        "source": _clip(source),
-    }
-    return cell | (
-        {"cell_type": "code", "execution_count": None, "outputs": []} if kind == "code" else {}
-    )
-
-
-def _output(verdict: Verdict) -> dict[str, Any]:
+def _verdict(verdict: Verdict | None) -> list[Raw]:
+    if verdict is None:
+        return []
     if verdict.passed:
-        return {"output_type": "stream", "name": "stdout", "text": "✓ passed\n"}
-    lines = [verdict.hint, verdict.detail]
-    return {"output_type": "error", "ename": "Failure", "evalue": verdict.hint, "traceback": lines}
+        return [_stream("✓ passed")]
+    return [_stream(f"✗ {verdict.hint}\n{verdict.detail}".strip(), "stderr")]
 
 
-def build(release: bytes, own: dict[str, list[Cell]], verdicts: list[Verdict], note: str) -> bytes:
-    """Only text is taken from the student: none of their outputs, attachments or metadata."""
-    notebook = json.loads(release)
-    by_id = {verdict.grade_id: verdict for verdict in verdicts}
-    for cell in notebook["cells"]:
-        marks = cell["metadata"].get("nbgrader", {})
-        if marks.get("solution"):
-            cell["source"] = joined(own.get(marks["grade_id"], []))
-        elif marks.get("grade_id") in by_id:
-            cell["outputs"] = [_output(by_id[marks["grade_id"]])]
-    extras = [(cell.kind, cell.source) for cell in own.get("", [])[:200]]
-    extras = [("markdown", "## Other cells by the student"), *extras] if extras else []
-    notebook["cells"] += [_cell(kind, source, n) for n, (kind, source) in enumerate(extras, 1)]
-    if note:
-        notebook["cells"].insert(0, _cell("markdown", f"**The grader's note**\n\n    {note}", 0))
+def _homes(cells: list[Cell], release: Assignment) -> dict[int, int]:
+    """For each of her cells that is one of the release's, that one's index there."""
+    homes: dict[int, int] = {}
+    tests = (
+        lambda mine, ours: mine.stands_for(ours),
+        lambda mine, ours: mine.source.strip() == ours.source.strip(),
+        lambda mine, ours: bool(
+            ours.nbgrader.get("solution")
+            and {*functions_in(mine.source)} & {*functions_in(ours.source)}
+        ),
+    )
+    for fits in tests:
+        for place, ours in enumerate(release.notebook.cells):
+            if place not in homes.values():
+                free = (i for i, mine in enumerate(cells) if i not in homes and fits(mine, ours))
+                if (index := next(free, None)) is not None:
+                    homes[index] = place
+    return homes
+
+
+def build(content: bytes, release: Assignment, choice: Choice, verdicts: list[Verdict]) -> bytes:
+    """`content` is the file of `release`. Where the student's file was unreadable, it is shown."""
+    notebook, copier = json.loads(content), _Copier()
+    given, by_id = release.notebook.cells, {verdict.grade_id: verdict for verdict in verdicts}
+    pairs = _saved(choice)[:MAX_CELLS]
+    homes = _homes([cell for cell, _ in pairs], release)
+    supplied = {cell.source.strip() for cell in given}
+
+    def released(place: int) -> Raw:
+        ours = given[place]
+        shown = copier.cell(ours, {}, own=False)
+        if ours.nbgrader.get("solution") and pairs:
+            shown["source"] = f"# {MISSING}" if ours.kind == "code" else f"*{MISSING}*"
+        elif ours.kind == "code":
+            shown["outputs"] = _verdict(by_id.get(ours.grade_id))
+        return shown
+
+    rows: list[tuple[int | None, Raw]] = []  # each cell to show, and its place in the release
+    for index, (cell, raw) in enumerate(pairs):
+        place, own = homes.get(index), cell.source.strip() not in supplied and not as_released(cell)
+        marks = {} if place is None else given[place].nbgrader
+        if place is not None and marks.get("grade") and not marks.get("solution"):
+            rows += [(None, copier.cell(cell, raw, own))] * own  # she wrote in a test's cell
+            rows.append((place, released(place)))
+        elif place is not None or cell.source.strip():
+            rows.append((place, copier.cell(cell, raw, own or bool(marks.get("solution")))))
+    for place, ours in enumerate(given):
+        needed = ours.nbgrader.get("grade") or ours.nbgrader.get("solution") or not pairs
+        if needed and place not in homes.values():
+            above = [(p, i) for i, (p, _) in enumerate(rows) if p is not None and p < place]
+            rows.insert(max(above, default=(0, -1))[1] + 1, (place, released(place)))
+
+    for number, (place, shown) in enumerate(rows):
+        shown["id"] = f"cell-{number}"
+        if place is not None and given[place].nbgrader:
+            shown["metadata"]["nbgrader"] = given[place].nbgrader
+    notebook |= {"cells": [shown for _, shown in rows], "nbformat_minor": 5}
     del notebook["metadata"]["cs4786_fingerprint"]
-    return json.dumps(notebook, indent=1).encode()
+    return json.dumps(notebook).encode()

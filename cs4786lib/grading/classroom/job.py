@@ -2,96 +2,112 @@
 
 import functools
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
-from cs4786lib.grading import notebooks, sandbox
+from cs4786lib.grading import notebooks
 from cs4786lib.grading.assignment import Assignment
-from cs4786lib.grading.classroom import graded, repairs
+from cs4786lib.grading.classroom import graded, repairs, version
 from cs4786lib.grading.classroom.result import GRADED, NEEDS_ATTENTION, REPAIRED
-from cs4786lib.grading.classroom.work import HandedIn, digest
+from cs4786lib.grading.classroom.work import HandedIn
 from cs4786lib.grading.errors import CourseError
-from cs4786lib.grading.notebooks import NotebookError
-from cs4786lib.grading.report import Verdict
-from cs4786lib.grading.scoring import score
+from cs4786lib.grading.notebooks import Notebook
+from cs4786lib.grading.report import Report, Verdict
 
-ONE_AT_A_TIME = threading.Lock()  # tests redirect this process's output
+# Tests redirect this process's output, and Python's parser is not safe in two threads.
+ONE_AT_A_TIME = threading.Lock()
+LEAVE_ONE = "Leave one of them in submitted/."
 
 
-@functools.cache
-def code_version() -> str:
-    """Changes with any of the library's code, since tests rely on it."""
-    sources = sorted(sandbox.PACKAGE.rglob("*.py"), key=Path.as_posix)
-    return digest(*(path.read_bytes() for path in sources))
+@functools.lru_cache(maxsize=4)
+def parse(name: str, content: bytes) -> Assignment:
+    return Assignment.of(notebooks.parse(content, Path(f"{name}.ipynb")))
+
+
+@functools.lru_cache(maxsize=4)
+def describe(name: str, master: bytes, cpu_seconds: float) -> str:
+    return version.describe(parse(name, master), cpu_seconds)
 
 
 @dataclass(frozen=True)
 class Job:
-    """What is the same for the whole class. `master` and `release` are the notebooks' bytes."""
+    """What is the same for the whole class. `master` and `release` are the notebooks' bytes.
+
+    `digest` is what `describe` gave on the instructor's machine.
+    """
 
     name: str
     master: bytes
     release: bytes
     cpu_seconds: float
     confine: bool
-    version: str = field(default_factory=code_version)
-
-    @property
-    def digest(self) -> str:
-        return digest(self.master, f"{self.version} {self.cpu_seconds}".encode())
-
-    def assignment(self, content: bytes) -> Assignment:
-        return Assignment.of(notebooks.parse(content, Path(f"{self.name}.ipynb")))
+    digest: str
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """`notebook` is for Formgrader, and `written` holds the answers in prose by grade id."""
+    """`note` is for the instructor alone, and `told` and `doubts` are for the student too.
+
+    `work` is a hash of the cells that were graded, and `notebook` is for Formgrader.
+    """
 
     status: str
     note: str
+    told: list[str]
+    doubts: list[str]
     verdicts: list[Verdict]
-    written: dict[str, str]
+    work: str
     notebook: bytes
     cpu_seconds: float = 0.0
 
 
-def grade(job: Job, handed_in: HandedIn) -> Outcome:
-    if job.version != code_version():
-        raise CourseError("A worker has another version of cs4786lib. Install the same on each.")
-    master, release = job.assignment(job.master), job.assignment(job.release)
-    try:
-        notebook, notes = repairs.choose(handed_in, release)
-    except NotebookError as error:
-        return Outcome(
-            NEEDS_ATTENTION, str(error), [], {}, graded.build(job.release, {}, [], str(error))
-        )
+def _score(job: Job, notebook: Notebook) -> Report:
+    from cs4786lib.grading.scoring import score  # only workers need NumPy
 
     with ONE_AT_A_TIME:
-        report = score(notebook, master, job.cpu_seconds, job.confine)
-        spent = report.cpu_seconds
-        if report.died:  # something else on the machine may have killed it
-            report = score(notebook, master, job.cpu_seconds, job.confine)
-            spent += report.cpu_seconds
+        return score(notebook, parse(job.name, job.master), job.cpu_seconds, job.confine)
 
-    notes += repairs.amiss(notebook, release)
-    status = REPAIRED if notes else GRADED
-    if all("Not answered" in task.hint for task in report.tasks):
-        notes.append("No task was answered.")
-    own, note = graded.own_cells(notebook, release), " ".join(notes)
-    verdicts = [verdict for task in report.tasks for verdict in task.verdicts]
-    written = {cell.grade_id: graded.joined(own.get(cell.grade_id, [])) for cell in release.written}
-    return Outcome(
-        status, note, verdicts, written, graded.build(job.release, own, verdicts, note), spent
+
+def grade(job: Job, handed_in: HandedIn) -> Outcome:
+    with ONE_AT_A_TIME:
+        here = describe(job.name, job.master, job.cpu_seconds)
+    if not version.same_code(here, job.digest):
+        raise CourseError("A worker has another version of cs4786lib. Install the same on each.")
+    release = parse(job.name, job.release)
+    choice = repairs.choose(handed_in, release)
+    doubts = [*filter(None, [handed_in.aside]), *choice.doubts]
+    where = [f"What was set aside is in replaced/{handed_in.owner.student}/{job.name}/."] * bool(
+        handed_in.aside
     )
+    if not (notebook := choice.notebook):
+        shown, note = (
+            graded.build(job.release, release, choice, []),
+            LEAVE_ONE * choice.finding.rivals,
+        )
+        told = [*doubts, choice.finding.problem]
+        return Outcome(NEEDS_ATTENTION, note, told, [], [], handed_in.key, shown)
+
+    report = _score(job, notebook)
+    spent = report.cpu_seconds
+    if report.died:  # something else on the machine may have killed it
+        report = _score(job, notebook)
+        spent += report.cpu_seconds
+
+    told, amiss = [*choice.notes, *report.notes], repairs.amiss(notebook, release)
+    doubts += report.doubts
+    status = REPAIRED if told or amiss or doubts else GRADED
+    if all("Not answered" in task.hint for task in report.tasks):
+        told.append("No task was answered.")
+    verdicts = [verdict for task in report.tasks for verdict in task.verdicts]
+    work, shown = graded.fingerprint(choice), graded.build(job.release, release, choice, verdicts)
+    return Outcome(status, " ".join(where + amiss), told, doubts, verdicts, work, shown, spent)
 
 
 def verify(job: Job) -> None:
     """Refuse to grade by tests that their own master fails: every student would lose points."""
-    master = job.assignment(job.master)
-    with ONE_AT_A_TIME:
-        report = score(master.notebook, master, job.cpu_seconds, job.confine)
+    report = _score(job, parse(job.name, job.master).notebook)
     if failed := next((task for task in report.tasks if task.hint), None):
         raise CourseError(
-            f"The master of {job.name} fails its own task {failed.name}: {failed.hint}"
+            f"The master of {job.name} fails its own task {failed.name}: {failed.hint} "
+            "No grade was changed."
         )

@@ -1,76 +1,157 @@
 """Choosing the notebook among a student's files, and noting what was amiss with it."""
 
+import hashlib
+import io
 import re
+import zipfile
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from cs4786lib.grading import notebooks
-from cs4786lib.grading.assignment import Assignment, functions_in
-from cs4786lib.grading.classroom.work import HandedIn
-from cs4786lib.grading.notebooks import Notebook, NotebookError
+from cs4786lib.grading.assignment import Assignment
+from cs4786lib.grading.classroom.work import HandedIn, read
+from cs4786lib.grading.errors import CourseError
+from cs4786lib.grading.lms import archive
+from cs4786lib.grading.notebooks import Cell, Notebook, NotebookError
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What a student's files hold. All the words are for the student.
+
+    `problem` says why there is no one piece of work to grade. The files may then be `foreign`
+    notebooks, or `rivals` that hold different work; or one is `readable`, but blank.
+    """
+
+    problem: str = ""
+    readable: bool = False
+    foreign: bool = False
+    rivals: bool = False
+
+    @property
+    def holds_work(self) -> bool:
+        return self.rivals or not self.problem
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The `notebook` to grade, if there is one, with its file's `content`."""
+
+    finding: Finding
+    notebook: Notebook | None = None
+    content: bytes = b""
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+
+def as_released(cell: Cell) -> bool:
+    """Whether `cell` still fits the checksum that nbgrader gave it, in whichever release."""
+    grade, solution = (bool(cell.nbgrader.get(mark)) for mark in ("grade", "solution"))
+    points = cell.nbgrader.get("points")
+    worth = float(points) if grade and isinstance(points, int | float) else ""
+    summed = f"{cell.source}{cell.kind}{grade}{solution}{not solution}{cell.grade_id}{worth}"
+    checksum = hashlib.md5(summed.encode(errors="replace"), usedforsecurity=False).hexdigest()
+    return cell.nbgrader.get("checksum") == checksum
 
 
 def _work_in(notebook: Notebook, release: Assignment) -> frozenset[str]:
-    """The cells that the student wrote or changed, leaving out stubs of any release."""
-    ours = {cell.source.strip() for cell in release.notebook.cells}
-    written = [c for c in notebook.cells if any(map(c.stands_for, release.written))]
-    sources = {cell.source.strip() for cell in (*notebook.code, *written)}
-    return frozenset(sources - ours - {""})
+    """The code and answers that the student wrote; nothing, unless one of them is an answer."""
+    ours = {"", *(cell.source.strip() for cell in release.notebook.cells)}
+    answers = [*(task.answer for task in release.tasks), *release.written]
+    functions = {name for task in release.tasks for name in task.functions}
+    own = [c for c in notebook.cells if c.source.strip() not in ours and not as_released(c)]
+    answered = [
+        cell
+        for cell in own
+        if any(map(cell.stands_for, answers)) or functions & set(re.findall(r"\w+", cell.source))
+        if cell.kind == "code" or any(map(cell.stands_for, answers))
+    ]
+    code = (cell for cell in own if cell.kind == "code" and answered)
+    return frozenset(cell.source.strip() for cell in (*answered, *code))
 
 
-def choose(handed_in: HandedIn, release: Assignment) -> tuple[Notebook, list[str]]:
-    """Return the notebook to grade and notes on the choice, or raise `NotebookError`."""
-    found: dict[str, Notebook] = {}
-    problems, doubts = list(handed_in.refused), [r for r in handed_in.refused if ".ipynb" in r]
+def _unzipped(handed_in: HandedIn) -> tuple[dict[str, bytes], list[str]]:
+    """The student's files, with the notebooks inside each zip in place of that zip."""
+    entries: dict[str, archive.Entry] = {}
+    refused = list(handed_in.refused)
     for name, content in handed_in.contents.items():
+        inner = {}
+        if name.lower().endswith(".zip"):
+            try:
+                inner = archive.in_zip(zipfile.ZipFile(io.BytesIO(content)))
+            except (zipfile.BadZipFile, CourseError, ValueError, NotImplementedError):
+                refused.append(f"{name} cannot be unzipped.")
+                continue
+        found = {f"{name}/{p}": entry for p, entry in inner.items() if ".ipynb" in p.name.lower()}
+        entries |= found or {name: archive.Entry(len(content), content.__bytes__)}
+    try:
+        contents, unread = read(entries)
+    except CourseError as error:
+        return {}, [*refused, str(error).removesuffix(" Download it again.")]
+    return contents, refused + unread
+
+
+def choose(handed_in: HandedIn, release: Assignment) -> Choice:
+    contents, problems = _unzipped(handed_in)
+    damaged = [problem for problem in problems if re.search(r"\.ipynb|\.zip", problem.lower())]
+    found: dict[str, Notebook] = {}
+    foreign = []
+    for name, content in contents.items():
         try:
             notebook = notebooks.parse(content, Path(name))
         except NotebookError as error:
             problems.append(str(error))
-            doubts += [str(error)] if ".ipynb" in name.lower() else []
+            damaged += [str(error)] if ".ipynb" in name.lower() else []
             continue
         if release.resemblance(notebook) < 0.5:
-            problems.append(f"{name} is not {release.name}: is it another assignment?")
+            foreign.append(f"{name} is not {release.name}: is it another assignment?")
         else:
             found[name] = notebook
 
     worked = {_work_in(notebook, release): name for name, notebook in found.items()}
     worked.pop(frozenset(), None)
     if len(worked) > 1:
-        choices = " and ".join(worked.values())
-        raise NotebookError(f"{choices} hold different work. Leave one of them in submitted/.")
+        names = list(worked.values())
+        choices = " and ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
+        return Choice(Finding(f"{choices} hold different work.", readable=True, rivals=True))
     # An untouched notebook beside an unreadable file: the work is probably in the other one.
-    if not found or (problems and not worked):
-        raise NotebookError(" ".join(doubts or problems) or "No file was handed in.")
+    if not found or ((problems or foreign) and not worked):
+        problem = " ".join((damaged or foreign or problems)[:3]) or "No file was handed in."
+        return Choice(Finding(problem, bool(found), bool(foreign and not found)))
 
     name = next(iter(worked.values() or found))
-    notes = [f"Passed over: {doubt}" for doubt in doubts]
-    if len(found) > 1 or not re.fullmatch(rf"{re.escape(release.name)}(-\d+)?\.ipynb", name):
-        notes.append(f"Graded the file {name}.")
-    return found[name], notes
+    usual = re.fullmatch(rf"{re.escape(release.name)}(-\d+)?\.ipynb", name) and len(found) == 1
+    return Choice(
+        Finding("" if worked else f"{name} has no answers in it.", readable=True),
+        found[name],
+        contents[name],
+        [] if usual and not damaged else [f"Graded the file {name}."],
+        [f"Another file, which may hold later work, was passed over: {d}" for d in damaged[:3]],
+    )
+
+
+def examine(handed_in: HandedIn, release: Assignment) -> Finding:
+    return choose(handed_in, release).finding
 
 
 def amiss(notebook: Notebook, release: Assignment) -> list[str]:
     """What had to be mended, in words for the instructor."""
     notes, code = [], notebook.code
-    fixed = [cell for cell in release.notebook.code if cell.grade_id]
     answers = [task.answer for task in release.tasks]
     if not any(cell.grade_id for cell in notebook.cells):
         notes.append("The cells had lost their metadata.")
-    defined = [name for cell in code for name in set(functions_in(cell.source))]
-    functions = [name for task in release.tasks for name in task.functions]
-    if twice := [name for name in functions if defined.count(name) > 1]:
-        notes.append(f"Defined more than once: {', '.join(twice)}.")
-
     places, restored = [], []
-    for original in (cell for cell in fixed if cell not in answers):
+    for original in (c for c in release.notebook.code if c.grade_id and c not in answers):
         same = [i for i, cell in enumerate(code) if cell.source.strip() == original.source.strip()]
         copies = [i for i, cell in enumerate(code) if cell.stands_for(original)]
-        if not same or len(copies) > 1:
+        if len(copies) > 1 or not (same or (copies and as_released(code[copies[0]]))):
             restored.append(original.grade_id)
         elif len(copies or same) == 1:
             places += copies or same
     if restored:
-        notes.append(f"Restored missing, changed or repeated cells: {', '.join(restored)}.")
+        notes.append(
+            f"Took from the master, as missing, changed or repeated: {', '.join(restored)}."
+        )
     if places != sorted(places):
         notes.append("Cells had been moved.")
     return notes

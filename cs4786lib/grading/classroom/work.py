@@ -5,18 +5,18 @@ import hashlib
 import json
 import shutil
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from cs4786lib.grading import files
 from cs4786lib.grading.errors import CourseError
-from cs4786lib.grading.lms import archive, names
+from cs4786lib.grading.lms import archive
 from cs4786lib.grading.lms.names import Owner
 
 TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"  # from nbgrader's exchange
-MAX_FILES = 20
+MAX_FILES, MAX_BYTES = 200, 500_000_000
 
 
 def digest(*parts: bytes) -> str:
@@ -25,23 +25,70 @@ def digest(*parts: bytes) -> str:
 
 @dataclass(frozen=True)
 class HandedIn:
-    """One student's files by name, and a reason for each that was not read."""
+    """One student's files by name, and a reason for each that was not read.
+
+    `aside` says why a later upload does not count, if there is one.
+    """
 
     owner: Owner
     contents: dict[str, bytes]
     refused: list[str]
     timestamp: str = ""
+    name: str = ""
+    aside: str = ""
 
     @property
     def digest(self) -> str:
+        """Gradebooks hold this, so its recipe must not change."""
         described = repr((self.owner, list(self.contents), self.refused, self.timestamp))
-        return digest(described.encode(), *self.contents.values())
+        return digest((described + self.aside).encode(), *self.contents.values())
+
+    @property
+    def key(self) -> str:
+        """The same for the same bytes, whatever they are called."""
+        return digest(repr(self.refused).encode(), *sorted(self.contents.values()))
 
 
-def _read(entries: Mapping[str, archive.Entry]) -> tuple[dict[str, bytes], list[str]]:
-    wanted = sorted(entries, key=lambda name: (".ipynb" not in name.lower(), name))[:MAX_FILES]
-    refused = [f"{name} {entries[name].refusal}." for name in wanted if entries[name].refusal]
-    return {name: entries[name].read() for name in wanted if not entries[name].refusal}, refused
+@dataclass
+class Receipt:
+    """What came with a student's files. `name` to `attachment` are an `Upload`'s.
+
+    `digest` and `key` are the files' as they were received, before any repair, and `seen` names
+    every upload so far. `aside` is as in `HandedIn`, and `aside_order` is that upload's order.
+    """
+
+    lms_id: str = ""
+    late: bool = False
+    refused: list[str] = field(default_factory=list)
+    digest: str = ""
+    key: str = ""
+    name: str = ""
+    logins: list[str] = field(default_factory=list)
+    order: float | None = None
+    attachment: str = ""
+    by_hand: bool = False
+    seen: list[str] = field(default_factory=list)
+    aside: str = ""
+    aside_order: float | None = None
+
+
+def read(entries: Mapping[str, archive.Entry]) -> tuple[dict[str, bytes], list[str]]:
+    """The contents of a student's files, notebooks first, and why any was not read."""
+    contents: dict[str, bytes] = {}
+    refused, room = [], MAX_BYTES
+    for name in sorted(entries, key=lambda name: (".ipynb" not in name.lower(), name)):
+        if entries[name].refusal:
+            refused.append(f"{name} {entries[name].refusal}.")
+        elif len(contents) == MAX_FILES or (room := room - entries[name].size) < 0:
+            limit = f"{MAX_FILES} files or {MAX_BYTES // 10**6} MB"
+            return contents, [*refused, f"{name} and any later files are past the first {limit}."]
+        else:
+            contents[name] = entries[name].read()
+    return contents, refused
+
+
+def read_folder(folder: Path) -> tuple[dict[str, bytes], list[str]]:
+    return read({str(path): entry for path, entry in archive.in_folder(folder).items()})
 
 
 @dataclass(frozen=True)
@@ -55,15 +102,19 @@ class Work:
     def submitted(self, student: str, assignment: str) -> Path:
         return self.root / "submitted" / student / assignment
 
+    def replaced(self, student: str, assignment: str) -> Path:
+        """Holds a numbered folder for each upload that does not count."""
+        return self.root / "replaced" / student / assignment
+
     def graded(self, student: str, assignment: str) -> Path:
         return self.root / "autograded" / student / assignment / f"{assignment}.ipynb"
 
     def feedback(self, student: str, assignment: str) -> Path:
         return self.root / "feedback" / student / assignment / f"{assignment}.html"
 
-    def students(self, assignment: str) -> list[str]:
+    def students(self, assignment: str = "*") -> list[str]:
         folders = (self.root / "submitted").glob(f"*/{assignment}")
-        return sorted(folder.parent.name for folder in folders if folder.is_dir())
+        return sorted({folder.parent.name for folder in folders if folder.is_dir()})
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -76,24 +127,27 @@ class Work:
                 f"Grading is already under way in {self.root}. Wait for it."
             ) from None
         with held:
+            self._finish_storing()
             yield
 
     def _receipt_path(self, student: str, assignment: str) -> Path:
         """Apart from the submission's folder, which under nbgrader's exchange a student fills."""
         return self.root / "receipts" / student / f"{assignment}.json"
 
-    def _receipt(self, student: str, assignment: str) -> dict:
+    def receipt(self, student: str, assignment: str) -> Receipt:
         path = self._receipt_path(student, assignment)
-        return json.loads(path.read_bytes()) if path.exists() else {}
+        try:
+            return Receipt(**json.loads(path.read_bytes())) if path.exists() else Receipt()
+        except (ValueError, TypeError):
+            raise CourseError(f"{path} is damaged. Delete it, and grade the download.") from None
 
     def handed_in(self, student: str, assignment: str) -> HandedIn:
-        receipt = self._receipt(student, assignment)
-        entries = archive.in_folder(self.submitted(student, assignment))
-        contents, refused = _read({str(path): entry for path, entry in entries.items()})
+        receipt = self.receipt(student, assignment)
+        contents, refused = read_folder(self.submitted(student, assignment))
         contents.pop(SECRET, None)
         timestamp = contents.pop(TIMESTAMP, b"").decode(errors="replace").strip()
-        owner = Owner(student, receipt.get("lms_id", ""), receipt.get("late", False))
-        return HandedIn(owner, contents, [*refused, *receipt.get("refused", ())], timestamp)
+        owner, refused = Owner(student, receipt.lms_id, receipt.late), refused + receipt.refused
+        return HandedIn(owner, contents, refused, timestamp, receipt.name, receipt.aside)
 
     def address_feedback(self, student: str, assignment: str) -> None:
         """Put beside the feedback what nbgrader's exchange needs in order to return it."""
@@ -103,49 +157,36 @@ class Work:
                 for place in self.graded, self.feedback:
                     files.write(place(student, assignment).with_name(name), source.read_bytes())
 
-    def receive(self, source: Path, assignment: str) -> list[PurePosixPath]:
-        """Copy in the submissions from a zip or a folder. Return the files that are nobody's."""
-        if self.root.resolve().is_relative_to(source.resolve()):
-            raise CourseError(f"{source} holds the work folder. Put the submissions in their own.")
-        if source.resolve() == (self.root / "submitted").resolve():
-            return []
-        receipts = {s: self._receipt(s, assignment) for s in self.students(assignment)}
-        known = {receipt.get("lms_id"): student for student, receipt in receipts.items()}
-        with archive.opened(source) as entries:
-            owners, strays = names.attribute(entries, assignment)
-            for owner, paths in owners.items():
-                theirs: dict[str, archive.Entry] = {}
-                for path, name in paths.items():
-                    name = names.safe_name(name)
-                    while name.lower() in map(str.lower, theirs):
-                        name = f"another {name}"
-                    theirs[name] = entries[path]
-                # A name may change between two downloads, but the LMS's id does not.
-                student = known.get(owner.lms_id, owner.student) if owner.lms_id else owner.student
-                self._store(assignment, HandedIn(replace(owner, student=student), *_read(theirs)))
-        return strays
+    def note(self, student: str, assignment: str, receipt: Receipt) -> None:
+        if receipt != self.receipt(student, assignment):
+            text = json.dumps(asdict(receipt), indent=1)
+            files.write(self._receipt_path(student, assignment), text.encode())
 
-    def _store(self, assignment: str, new: HandedIn) -> None:
-        """A resubmission replaces the old files, which are kept under replaced/.
+    def store(self, assignment: str, new: HandedIn, receipt: Receipt, counts: bool) -> None:
+        """Keep an upload: as the student's work if it `counts`, and otherwise under replaced/.
 
-        What was already received changes nothing, so the instructor's repairs to it stand.
+        It is laid out in full first, so that the next run can finish the move if this one dies.
         """
-        student = new.owner.student
-        folder = self.submitted(student, assignment)
-        if folder.exists() and self._receipt(student, assignment).get("digest") == new.digest:
-            return
         incoming = self.root / ".incoming"
-        shutil.rmtree(incoming, ignore_errors=True)
-        incoming.mkdir()
+        (incoming / "files").mkdir(parents=True)
         for name, content in new.contents.items():
-            (incoming / name).write_bytes(content)
-        if folder.exists():
-            old = self.root / "replaced" / student / assignment
-            old.mkdir(parents=True, exist_ok=True)
-            numbers = (int(path.name) for path in old.iterdir() if path.name.isdecimal())
-            folder.rename(old / str(1 + max(numbers, default=0)))
-        receipt = {"lms_id": new.owner.lms_id, "late": new.owner.late, "refused": new.refused}
-        text = json.dumps(receipt | {"digest": new.digest})
-        files.write(self._receipt_path(student, assignment), text.encode())
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        incoming.rename(folder)
+            (incoming / "files" / name).write_bytes(content)
+        plan = new.owner.student, assignment, asdict(receipt), counts
+        files.write(incoming / ".plan", json.dumps(plan).encode())
+        self._finish_storing()
+
+    def _finish_storing(self) -> None:
+        incoming = self.root / ".incoming"
+        if (incoming / ".plan").exists():
+            student, assignment, receipt, counts = json.loads((incoming / ".plan").read_bytes())
+            new, folder = incoming / "files", self.submitted(student, assignment)
+            if new.exists() and (leaving := folder if counts else new).exists():
+                old = self.replaced(student, assignment)
+                old.mkdir(parents=True, exist_ok=True)
+                numbers = (int(path.name) for path in old.iterdir() if path.name.isdecimal())
+                leaving.rename(old / str(1 + max(numbers, default=0)))
+            if new.exists():
+                folder.parent.mkdir(parents=True, exist_ok=True)
+                new.rename(folder)
+            self.note(student, assignment, Receipt(**receipt))
+        shutil.rmtree(incoming, ignore_errors=True)

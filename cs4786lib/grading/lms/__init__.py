@@ -1,1 +1,1 @@
-"""The files of learning management systems: Canvas and Moodle."""
+"""The files of learning management systems: their downloads, grade sheets and feedback zips."""

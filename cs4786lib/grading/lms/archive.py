@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -18,10 +19,11 @@ CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
 
 @dataclass(frozen=True)
 class Entry:
-    """A file. It is not read if there is a `refusal`."""
+    """A file, `modified` at that many seconds. It is not read if there is a `refusal`."""
 
     size: int
     read: Callable[[], bytes]
+    modified: float = 0.0
     is_link: bool = False
 
     @property
@@ -35,6 +37,11 @@ def _is_clutter(path: PurePosixPath) -> bool:
     return any(part.startswith(".") or part in CLUTTER for part in path.parts)
 
 
+def _on_disk(file: Path) -> Entry:
+    odd, facts = file.is_symlink() or not file.is_file(), file.lstat()
+    return Entry(facts.st_size, file.read_bytes, facts.st_mtime, odd)
+
+
 def in_folder(folder: Path) -> dict[PurePosixPath, Entry]:
     """The files under `folder`. Links are not followed: one could point at the master."""
     entries = {}
@@ -42,8 +49,7 @@ def in_folder(folder: Path) -> dict[PurePosixPath, Entry]:
         links = [name for name in folders if os.path.islink(Path(parent, name))]
         for file in (Path(parent, name) for name in (*names, *links)):
             if not _is_clutter(path := PurePosixPath(file.relative_to(folder).as_posix())):
-                odd = file.is_symlink() or not file.is_file()
-                entries[path] = Entry(file.lstat().st_size, file.read_bytes, odd)
+                entries[path] = _on_disk(file)
     return entries
 
 
@@ -55,7 +61,7 @@ def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
         raise CourseError(f"Cannot unzip {member.filename}: {error}. Download it again.") from None
 
 
-def _in_zip(archive: zipfile.ZipFile) -> dict[PurePosixPath, Entry]:
+def in_zip(archive: zipfile.ZipFile) -> dict[PurePosixPath, Entry]:
     entries = {}
     for member in archive.infolist():
         path = PurePosixPath(member.filename.replace("\\", "/"))
@@ -66,23 +72,28 @@ def _in_zip(archive: zipfile.ZipFile) -> dict[PurePosixPath, Entry]:
         if not (member.filename.endswith(("/", "\\")) or _is_clutter(path)):
             while path in entries:  # a zip may hold two files of one name
                 path = path.with_stem(f"{path.stem}-2")
-            entries[path] = Entry(member.file_size, partial(_unzip, archive, member))
+            modified = time.mktime((*member.date_time, 0, 0, -1))
+            entries[path] = Entry(member.file_size, partial(_unzip, archive, member), modified)
     return entries
+
+
+def is_one_file(source: Path) -> bool:
+    return source.is_file() and source.suffix.lower() != ".zip" and not zipfile.is_zipfile(source)
 
 
 @contextlib.contextmanager
 def opened(source: Path) -> Iterator[dict[PurePosixPath, Entry]]:
-    """Yield the files in the zip or folder `source`, or refuse it before reading any."""
+    """Yield the files of `source`, a zip, a folder or one file, or refuse it before reading any."""
     with contextlib.ExitStack() as stack:
-        try:
-            is_folder = source.is_dir()
-            entries = (
-                in_folder(source)
-                if is_folder
-                else _in_zip(stack.enter_context(zipfile.ZipFile(source)))
-            )
-        except zipfile.BadZipFile:
-            raise CourseError(f"{source} is neither a folder nor a whole zip archive.") from None
+        if source.is_dir():
+            entries = in_folder(source)
+        elif is_one_file(source):
+            entries = {PurePosixPath(source.name): _on_disk(source.resolve())}
+        else:
+            try:
+                entries = in_zip(stack.enter_context(zipfile.ZipFile(source)))
+            except zipfile.BadZipFile:
+                raise CourseError(f"{source} is not a whole zip. Download it again.") from None
         if len(entries) > MAX_FILES or sum(e.size for e in entries.values()) > MAX_TOTAL_BYTES:
             limit = f"{MAX_FILES:,} files or {MAX_TOTAL_BYTES // 10**9} GB"
             raise CourseError(f"{source} was refused: it holds more than {limit}. Split it.")

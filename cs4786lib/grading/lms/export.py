@@ -1,37 +1,21 @@
-"""Grades as CSV: plain, or in the instructor's Canvas or Moodle sheet."""
+"""Filling in the instructor's Canvas or Moodle sheet, without undoing what was done in the LMS."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from cs4786lib.grading.classroom.result import Result
 from cs4786lib.grading.errors import CourseError
+from cs4786lib.grading.lms import columns, rows
+from cs4786lib.grading.lms.rows import Grade
 from cs4786lib.grading.lms.sheet import Row, Sheet, number, plain
 
 KEYS = {"canvas": "ID", "moodle": "Identifier"}
-# For students known by a folder's or a file's name, not by a download from the LMS.
-LOGINS = ("SIS Login ID", "SIS User ID", "Username", "ID number", "Email address")
-FILLER = {"hw", "homework", "assignment", "the", "final"}
-
-
-def _inert(text: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
-
-
-def plain_csv(results: Iterable[Result]) -> bytes:
-    output = io.StringIO()
-    writer = csv.writer(output)
-    writer.writerow(["student", "assignment", "status", "score", "max_score", "note"])
-    for result in results:
-        score = "" if result.score is None else f"{result.score:g}"
-        note = f"Handed in late. {result.note}".strip() if result.late else result.note
-        who = _inert(result.student), _inert(result.assignment)
-        writer.writerow([*who, result.status, score, f"{result.max_score:g}", _inert(note)])
-    return output.getvalue().encode()
+TRANSLATED = (
+    "If its headers are in another language, name the columns with --id-column and "
+    "--grade-column, and give --out-of."
+)
 
 
 @dataclass(frozen=True)
@@ -41,119 +25,178 @@ class Choices:
     id_column: str | None = None
     grade_column: str | None = None
     out_of: float | None = None
+    groups: Path | None = None
+    overwrite: tuple[str, ...] = ()
 
 
-def _names(title: str, assignment: str) -> bool:
-    """Whether a Canvas title surely means `assignment`. "Homework 2" need not be hw02."""
-    words = re.findall(r"[a-z]+\d*|\d+", re.sub(r"\(\d+\)$", "", plain(title)))
-    code, _, topic = assignment.partition("_")
-    rest = "".join(w for w in words if w not in FILLER and not re.fullmatch(r"(hw)?\d+", w))
-    return rest == (topic or code).replace("_", "") or (code in words and not rest)
+@dataclass
+class Memory:
+    """What earlier exports of an assignment to this LMS were told, and what they wrote.
+
+    `cells` has, for a column and a row: the value written, the value that the cell held then, and
+    the stamp of that sheet.
+    """
+
+    id_column: str = ""
+    column: str = ""
+    out_of: float | None = None
+    groups: dict[str, str] = field(default_factory=dict)
+    cells: dict[str, tuple[float, float | None, str]] = field(default_factory=dict)
 
 
-def _grade_column(
-    sheet: Sheet, lms: str, assignment: str, alone: bool, title: str | None
-) -> int | None:
-    titles = {i: cell.strip() for i, cell in enumerate(sheet.header.cells)}
-    if lms == "moodle" or title:
-        title = title or "Grade"
-        found = [
-            i
-            for i, t in titles.items()
-            if plain(title) in (plain(t), plain(re.sub(r"\(\d+\)$", "", t)))
+class Filler:
+    """Fills in the sheet at `path`. `memories` has one for every graded assignment, and learns."""
+
+    def __init__(self, path: Path, lms: str, choices: Choices, memories: dict[str, Memory]) -> None:
+        known = [memory.id_column for memory in memories.values() if memory.id_column]
+        keys = [choices.id_column] if choices.id_column else [KEYS[lms], *known]
+        self.sheet = Sheet(path, keys, TRANSLATED)
+        self.lms, self.choices, self.memories = lms, choices, memories
+        self.notes: list[str] = []
+        self.participants: dict[str, list[str]] = defaultdict(list)  # each student's rows, by id
+
+    def _column(self, name: str) -> int | None:
+        if self.choices.grade_column:
+            return columns.titled(self.sheet, self.choices.grade_column)
+        if (column := columns.remembered(self.sheet, self.memories[name].column)) is not None:
+            return column
+        if self.lms == "moodle":  # every worksheet has the same title, in whatever language
+            known = (columns.remembered(self.sheet, m.column) for m in self.memories.values())
+            return next(filter(None, known), None) or columns.titled(self.sheet, "Grade")
+        taken = [memory.column for memory in self.memories.values()]
+        return columns.named(self.sheet, name, self.memories, taken)
+
+    def _finder(self, name: str) -> rows.Finder:
+        if self.lms == "canvas":
+            return rows.on_canvas(self.sheet, self.memories[name].groups)
+        return rows.on_moodle(self.sheet, self._column(name) or 0)
+
+    def fill(self, grades: dict[str, list[Grade]]) -> None:
+        """Enter the `grades` of each assignment that the sheet has a place for."""
+        sheet, choices = self.sheet, self.choices
+        finders = {name: self._finder(name) for name in grades}
+        wanted = [name for name in grades if any(finders[name](g)[0] for g in grades[name])]
+        if not wanted:
+            raise CourseError(self._nobody(grades, finders))
+        particular = choices.grade_column or choices.groups or choices.overwrite
+        if len(wanted) > 1 and (self.lms == "moodle" or particular):
+            raise CourseError(f"Say which assignment this is for: {', '.join(wanted)}.")
+        if choices.groups:
+            self.memories[wanted[0]].groups = rows.canvas_groups(choices.groups)
+        if unknown := {*choices.overwrite} - {"all", *(g.student for g in grades[wanted[0]])}:
+            raise CourseError(f"{wanted[0]} has no student called {min(unknown)}.")
+
+        places = {name: self._column(name) for name in wanted}
+        titles = "; ".join(columns.assignments_in(sheet).values()) or "none found"
+        questions = [
+            f"Which column of {sheet.name} is {name}? Say it once, with: export {name} "
+            f"--grade-column TITLE. The titles are: {titles}."
+            for name in wanted
+            if places[name] is None
         ]
-        if len(found) != 1:
-            raise CourseError(f"{sheet.name} needs one column called {title}. Use --grade-column.")
-        return found[0]
-    columns = {i: t for i, t in titles.items() if re.search(r"\(\d+\)$", t)}
-    found = [i for i, t in columns.items() if _names(t, assignment)]
-    if len(found) == 1 or not (found or alone):
-        return found[0] if found else None
-    raise CourseError(
-        f"Which column of {sheet.name} is {assignment}? Run: export {assignment} --grade-column "
-        f"TITLE, with one of: {'; '.join(columns.values()) or 'none found'}."
-    )
+        if len(questions) == len(wanted):
+            raise CourseError("\n".join(questions))
+        for name in grades:
+            if name not in wanted and self.lms == "canvas":
+                self.notes.append(f"{name} was left out. {self._nobody({name: grades[name]}, {})}")
+            elif (column := places.get(name)) is not None:
+                self._fill_column(name, column, grades[name])
+        self.notes += [f"Left out. {question}" for question in questions]
 
+    def _nobody(self, grades: dict[str, list[Grade]], finders: dict[str, rows.Finder]) -> str:
+        if any(grade.name == "anon" for each in grades.values() for grade in each):
+            return (
+                "Anonymous submissions cannot be exported, since Canvas's sheet lacks their ids. "
+                "Turn anonymous grading off, and grade a new download."
+            )
+        said = (f" {g.student}: {finders[n](g)[1]}." for n in finders for g in grades[n])
+        example = next((text for text in said if "left out" in text), "")
+        return f"No graded student is in {self.sheet.name}. Is it this class's sheet?{example}"
 
-def _match(sheet: Sheet, lms: str, key: int, results: list[Result]) -> dict[str, list[Row]]:
-    """Each student's rows: by the LMS's id if their files came from it, or else by login."""
-    logins = [column for column in map(sheet.find, LOGINS) if column is not None]
-    rows: dict[str, list[Row]] = {}
-    for row in sheet.rows:
-        names = {plain(row[column]) for column in (key, *logins) if row[column]}
-        lms_ids = {f"{lms}:{row[key].split()[-1].removesuffix('.0')}"} if row[key] else set()
-        for name in names | {name.split("@")[0] for name in names} | lms_ids:
-            rows.setdefault(name, []).append(row)
-    return {r.student: rows.get(r.lms_id or plain(r.student), []) for r in results}
-
-
-def _out_of(sheet: Sheet, lms: str, row: Row, column: int) -> float:
-    if lms == "canvas":
-        text = next((r[column] for r in sheet.rows if "points possible" in map(plain, r.cells)), "")
-    else:
-        text = "" if (maximum := sheet.find("Maximum Grade")) is None else row[maximum]
-    if not (value := number(text)):
-        found = f"gives {text!r} as" if text else "does not give"
-        raise CourseError(f"{sheet.name} {found} the most points possible. Say it with --out-of.")
-    return value
-
-
-def fill(
-    path: Path, lms: str, results: dict[str, list[Result]], choices: Choices
-) -> tuple[bytes, list[str]]:
-    """Return the sheet at `path` with the scores in `results`, and notes for the instructor."""
-    sheet = Sheet(path, choices.id_column or KEYS[lms])
-    key = sheet.find(choices.id_column or KEYS[lms])
-    assert key is not None
-    matches = {name: _match(sheet, lms, key, each) for name, each in results.items()}
-    wanted = [name for name in results if any(matches[name].values())]
-    if not wanted:
-        raise CourseError(f"No graded student is in {sheet.name}. Is it this class's sheet?")
-    if len(wanted) > 1 and (lms == "moodle" or choices.grade_column):
-        raise CourseError(f"Say which assignment this is for: {', '.join(wanted)}.")
-
-    notes, used = [], set()
-    for name in wanted:
-        column = _grade_column(sheet, lms, name, len(wanted) == 1, choices.grade_column)
-        if column is None:
-            notes.append(f"{name}: no column has its name, so it was left out. See --grade-column.")
-            continue
+    def _fill_column(self, name: str, column: int, grades: list[Grade]) -> None:
+        memory, title = self.memories[name], self.sheet.header[column]
+        memory.column, memory.id_column = columns.identity(title), self.sheet.header[self.sheet.key]
+        memory.out_of = self.choices.out_of or memory.out_of
+        find, claims = self._finder(name), defaultdict(list)
+        for grade in grades:
+            found, remark = find(grade)
+            self.notes += [f"{name}, {grade.student}: {remark}"] if remark else []
+            for row in found:
+                claims[row].append((grade, len(found) > 1))
         filled = 0
-        for result in results[name]:
-            rows = matches[name][result.student]
-            if len(rows) != 1 or (id(rows[0]), column) in used:
-                if rows:
-                    raise CourseError(
-                        f"{result.student} does not have one row to themself in {sheet.name}."
-                    )
-                remark = "not in the sheet"
-            else:
-                used.add((id(rows[0]), column))
-                remark = _enter(
-                    sheet,
-                    rows[0],
-                    column,
-                    result,
-                    choices.out_of or _out_of(sheet, lms, rows[0], column),
+        for row, claimed in claims.items():
+            first, *rivals = _contenders([grade for grade, _ in claimed], bool(memory.groups))
+            member = row[0] if self.lms == "canvas" else row[self.sheet.key + 1]
+            who = first.student + f" ({member})" * any(shared for _, shared in claimed)
+            if rivals:
+                entered = False
+                remark = (
+                    f"left as it was, since {rivals[0].student} has the same row. Delete the "
+                    f"folder submitted/STUDENT/{name} of the one that should not count"
                 )
-                filled += not remark.startswith("left")
-            remark = ", ".join(filter(None, [remark, "handed in late" * result.late]))
-            notes += [f"{name}, {result.student}: {remark}"] if remark else []
-        notes.append(f"{name}: {filled} grades are in the column {sheet.header[column]}.")
-    if not used:
-        raise CourseError(
-            f"No column of {sheet.name} names a graded assignment. Use --grade-column."
-        )
-    return sheet.content(), notes
+            else:
+                self.participants[first.student].append(rows.row_id(self.sheet, row))
+                entered, remark = self._enter(memory, row, column, first)
+            filled += entered
+            remark = "; ".join(filter(None, [remark.rstrip("."), "handed in late" * first.late]))
+            self.notes += [f"{name}, {who}: {remark}"] if remark else []
+        self.notes.append(f"{name}: {filled} grades are in the column {title}.")
+
+    def _most(self, row: Row, column: int) -> str:
+        """What the sheet says that full marks are."""
+        if self.lms == "canvas":
+            points = (r for r in self.sheet.rows if "points possible" in map(plain, r.cells))
+            return next((r[column] for r in points), "")
+        return self._cell(row, "Maximum Grade")
+
+    def _cell(self, row: Row, title: str) -> str:
+        return "" if (column := self.sheet.find(title)) is None else row[column]
+
+    def _enter(self, memory: Memory, row: Row, column: int, grade: Grade) -> tuple[bool, str]:
+        """Write one score, unless there is a reason not to. Return whether, and any remark."""
+        sheet, text, most = self.sheet, row[column], self._most(row, column)
+        if not (out_of := self.choices.out_of or number(most) or memory.out_of):
+            found = f"gives {most!r} as" if most else "does not give"
+            raise CourseError(
+                f"{sheet.name} {found} the most points possible. Say it with --out-of."
+            )
+        if grade.share is None:
+            return False, f"left as it was. {grade.note}"
+        if re.search(r"[^\W\d_]", text):  # EX, for excused, or a word of the instructor's
+            return False, f"left as {text}"
+        new, held = round(grade.share * out_of, 2), number(text)
+        if self.lms == "moodle" and held != new:
+            if plain(self._cell(row, "Grade can be changed")) == "no":
+                return False, f"left as it was, not {new:g}: Moodle skips a locked grade"
+            if new > (limit := number(most) or out_of):
+                return False, f"left as it was: Moodle skips {new:g}, which is over {limit:g}"
+
+        key = f"{memory.column} {rows.row_id(sheet, row)}"
+        written, found_then, stamp = memory.cells.get(key, (None, None, ""))
+        ours = held is not None and (held == written or (held, sheet.stamp) == (found_then, stamp))
+        told = {"all", grade.student} & set(self.choices.overwrite)
+        if text and held != new and not (ours or told):
+            since = "" if written is None else f" since {written:g} was exported"
+            return False, (
+                f"left as {text}, which was entered in the LMS{since}. To make it {new:g}, "
+                f'add --overwrite "{grade.student}"'
+            )
+        remarks = []
+        if held != new:
+            sheet.set(row, column, new)
+            remarks += [f"changed from {text} to {row[column]}"] if text else []
+        if self.lms == "moodle" and stamp == sheet.stamp and written != new:
+            remarks.append(
+                f"this worksheet was filled with {written:g} before. If you imported that, Moodle "
+                f"will skip {new:g}, so download a fresh worksheet"
+            )
+        memory.cells[key] = new, held, sheet.stamp
+        return True, "; ".join(remarks)
 
 
-def _enter(sheet: Sheet, row: Row, column: int, result: Result, out_of: float) -> str:
-    """Write one score, unless there is a reason not to. Return a remark, if one is called for."""
-    before = row[column]
-    if result.score is None:
-        return f"left as it was. {result.note}"
-    if re.search(r"[^\W\d_]", before):  # EX, for excused, or a word of the instructor's
-        return f"left as {before}"
-    sheet.set(row, column, result.score * out_of / result.max_score)
-    changed = number(before) not in (None, number(row[column]))
-    return f"changed from {before} to {row[column]}" if changed else ""
+def _contenders(grades: list[Grade], grouped: bool) -> Iterator[Grade]:
+    """Of the submissions that have one row, those that might count, with no two alike."""
+    grades = [grade for grade in grades if grade.on_file] or grades
+    if grouped and all(grade.order and grade.lms_id.startswith("canvas:") for grade in grades):
+        grades = [max(grades, key=lambda grade: grade.order or 0)]  # another member stood for them
+    yield from {grade.share: grade for grade in grades}.values()

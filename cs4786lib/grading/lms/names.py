@@ -1,76 +1,57 @@
-"""Whose file is this? Canvas, Moodle and nbgrader each say so in the file's path."""
+"""What students and their files are called."""
 
+import hashlib
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
-CANVAS = re.compile(r"(?P<name>.*?)_(?P<late>LATE_)?(?P<id>\d+)_\d+_(?P<file>.+)")
-CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^_]+)_\d+_(?P<file>.+)")
+NOBODY = {"copy", "of", "corrected", "untitled", "final", "draft", "notebook", "submission", "hw"}
 
 
 @dataclass(frozen=True, order=True)
 class Owner:
-    """`lms_id` is ``canvas:ID``, ``moodle:ID`` or empty."""
+    """`lms_id` is like ``canvas:ID`` or ``moodle:ID``, or is empty."""
 
     student: str
     lms_id: str = ""
     late: bool = False
 
 
+@dataclass
+class Upload:
+    """What one student handed in at one time: paths in the download, and each file's own name.
+
+    Of two uploads, the later has the greater `order`. That is the LMS's own id or time, unless it
+    is merely `dated` by its files. `name` and `logins` are the student's, as the LMS spells them.
+    `attachment` is the name under which Canvas takes a reply.
+    """
+
+    owner: Owner
+    files: dict[PurePosixPath, str] = field(default_factory=dict)
+    order: float | None = None
+    dated: bool = False
+    name: str = ""
+    logins: tuple[str, ...] = ()
+    attachment: str = ""
+
+
 def safe_name(name: str) -> str:
-    """`name`, usable as a file's name on any system, in a glob, and in Formgrader's pages."""
-    name = re.sub(r"[^\w .,'+=@()-]", "_", unicodedata.normalize("NFC", name)).strip().lstrip(".")
-    return (name if len(name) <= 80 else f"{name[:50]}~{name[-29:]}") or "_"
+    """`name`, usable as a file's name on any system, in a glob, and in Formgrader's pages.
+
+    One that had to be changed gains a hash of the original, so that two names stay two.
+    """
+    name = unicodedata.normalize("NFC", name).strip()
+    kept = (c if unicodedata.category(c)[0] in "LMN" or c in " .,'+=@()-" else "_" for c in name)
+    safe = "".join(kept).lstrip(".")
+    if safe == name and 0 < len(safe.encode()) <= 200:
+        return safe
+    stem, suffix = re.fullmatch(r"(.*?)(\.[a-z]{1,5})?", safe).groups("")  # type: ignore[union-attr]
+    return f"{stem[:45]}~{hashlib.sha256(ascii(name).encode()).hexdigest()[:6]}{suffix}"
 
 
-def _from_lms(path: PurePosixPath) -> tuple[Owner, str] | None:
-    for part in path.parts:
-        if found := MOODLE.fullmatch(part):
-            owner = Owner(safe_name(f"{found['name']}_{found['id']}"), f"moodle:{found['id']}")
-            return owner, found["file"] if part == path.name else path.name
-    if found := CANVAS_ANONYMOUS.fullmatch(path.name) or CANVAS.fullmatch(path.name):
-        student = safe_name(f"{found['name']}_{found['id']}")
-        return Owner(student, f"canvas:{found['id']}", bool(found["late"])), found["file"]
-    return None
-
-
-def attribute(
-    paths: Collection[PurePosixPath], assignment: str
-) -> tuple[dict[Owner, dict[PurePosixPath, str]], list[PurePosixPath]]:
-    """Give each owner their paths, with each file's own name. Also return those of nobody."""
-
-    def named_for_it(path: PurePosixPath) -> bool:
-        return path.name.startswith(assignment.split("_")[0])
-
-    owned = {path: _from_lms(path) for path in paths}
-    inside = {
-        path: path.parts.index(assignment, 1) for path in paths if assignment in path.parts[1:-1]
-    }
-    if 2 * sum(map(bool, owned.values())) >= len(paths):
-        pass  # a download from Canvas or Moodle
-    elif any(map(named_for_it, inside)) or len({p.parts[:i] for p, i in inside.items()}) > 1:
-        # nbgrader's STUDENT/ASSIGNMENT/FILE, perhaps among other assignments
-        owned = {p: (Owner(safe_name(p.parts[i - 1])), p.name) for p, i in inside.items()}
-    else:  # STUDENT.ipynb or STUDENT/FILE, under any number of wrapping folders
-        depth = 0
-        while len({p.parts[depth] for p in paths}) == 1 and all(
-            len(p.parts) > depth + 1 + named_for_it(p) for p in paths
-        ):
-            depth += 1
-        for path in paths:
-            if len(path.parts) > depth + 1:
-                owned[path] = Owner(safe_name(path.parts[depth])), path.name
-            else:
-                owned[path] = Owner(safe_name(path.stem)), f"{assignment}{path.suffix}"
-
-    owners: dict[Owner, dict[PurePosixPath, str]] = defaultdict(dict)
-    late = {found[0].student for found in owned.values() if found and found[0].late}
-    for path, found in owned.items():
-        if found:
-            owner, name = found
-            owners[Owner(owner.student, owner.lms_id, owner.student in late)][path] = name
-    return dict(owners), [path for path, found in owned.items() if not found]
+def names_nobody(stem: str, assignment: str) -> bool:
+    """Whether any student might call a file so, like ``hw01_pca (1)`` or ``Untitled``."""
+    words = re.findall(r"[^\W\d_]+|\d{5,}", stem.casefold())  # a long number may be a student's
+    common = {*re.findall(r"[^\W\d_]+", assignment.casefold()), *NOBODY}
+    return bool(words) and common.issuperset(words)
