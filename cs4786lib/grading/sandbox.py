@@ -13,7 +13,7 @@ from cs4786lib.grading.remote.server import DISK_BYTES
 from cs4786lib.grading.threads import ONE_THREAD
 
 PACKAGE = Path(__file__).resolve().parents[1]
-PACKAGES = ("numpy", "scipy", "numba", "llvmlite")
+PACKAGES = ("numpy", "scipy", "numba", "llvmlite", "threadpoolctl")
 SERVER_CODE = ("__init__.py", "checks", "grading/__init__.py", "grading/remote")
 DATASETS = ("datasets", "numerics/__init__.py", "numerics/inputs", "numerics/spectrogram.py")
 LIBRARY_CODE = [
@@ -48,8 +48,11 @@ def environment() -> dict[str, str]:
 
 
 def _libraries() -> list[Path]:
-    specs = map(find_spec, PACKAGES)
-    return [Path(spec.origin).resolve().parent for spec in specs if spec and spec.origin]
+    """The folder of each package, or the file of one that is a single module."""
+    found = [
+        Path(spec.origin).resolve() for spec in map(find_spec, PACKAGES) if spec and spec.origin
+    ]
+    return [path.parent if path.stem == "__init__" else path for path in found]
 
 
 def _python(executable: str, *folders: str | Path) -> list[str]:

@@ -176,6 +176,9 @@ def test_the_time_limit_is_remembered(room):
     assert not room.run("export").stderr
 
 
+MIDDLE = "middle", "middle_visible", "middle_hidden"
+
+
 def with_third_task():
     master = toy.master()
     master.cells += [toy.answer("half", "def half(x):", "return x / 2")]
@@ -188,9 +191,9 @@ def with_third_task():
     ("edited", "line", "standing"),
     [
         (with_third_task(), "+ half (5 points) is new", ("10", "15")),
-        (toy.remove(toy.master(), "middle", "middle_visible", "middle_hidden"), "- middle", ("7", "7")),
+        (toy.remove(toy.master(), *MIDDLE), "- middle is gone", ("7", "7")),
     ],
-)  # fmt: skip
+)
 def test_other_tasks_wait_to_be_accepted(room, graded_before, edited, line, standing):
     if graded_before:
         room.grade({"ann.ipynb": RIGHT})
