@@ -12,8 +12,6 @@ eigenvalue. Later eigenvectors give more coordinates, and k-means on those gives
 A may be dense or sparse, and a sparse one stays sparse. A self-loop counts once in the degree.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array, diags_array
@@ -21,6 +19,7 @@ from scipy.sparse import csr_array, diags_array
 from cs4786lib.clustering import kmeans
 from cs4786lib.numerics import graphs
 from cs4786lib.numerics.eigen import fix_signs
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import (
     Floats,
     Ints,
@@ -37,7 +36,7 @@ from cs4786lib.numerics.laplacian_eigen import bottom_eigenpairs
 from cs4786lib.reduction import kernel_pca
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Embedding:
     """Positions for a graph's nodes, without the trivial solution that puts them all in one place.
 
@@ -51,7 +50,7 @@ class Embedding:
     eigenvalues: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Clustering(Embedding):
     """An embedding in k − 1 dimensions, and the k clusters that k-means found in it.
 
@@ -70,10 +69,7 @@ def laplacian(A: ArrayLike | Matrix) -> Matrix:
     array([[ 2., -2.],
            [-2.,  2.]])
     """
-    return _laplacian(as_adjacency(A))
-
-
-def _laplacian(A: Matrix) -> Matrix:
+    A = as_adjacency(A)
     degrees = A.sum(axis=1)
     return (np.diag(degrees) if isinstance(A, np.ndarray) else diags_array(degrees).tocsr()) - A
 
@@ -95,12 +91,8 @@ def normalize(L: Matrix, degrees: Floats) -> Matrix:
             "use a larger sigma or a neighbor graph."
         )
     scale = degrees**-0.5
-    if isinstance(L, np.ndarray):
-        N = scale[:, None] * L
-        N *= scale
-        return N
-    rows = np.repeat(scale, np.diff(L.indptr))
-    return csr_array((rows * L.data * scale[L.indices], L.indices, L.indptr), shape=L.shape)
+    N = scale[:, None] * L * scale
+    return N if isinstance(L, np.ndarray) else csr_array(N)
 
 
 def _pieces(A: Matrix) -> Ints:
@@ -120,19 +112,6 @@ def _contrasts(pieces: Ints, masses: Floats, m: int) -> Floats:
     return (basis[:, 1:] / roots[:, None])[pieces]
 
 
-def _embed(A: Matrix, pieces: Ints, k: int, normalized: bool) -> Embedding:
-    masses = A.sum(axis=1) if normalized else np.ones(len(pieces))
-    N = normalize(_laplacian(A), masses)
-    zeros = min(k, int(pieces.max()))
-    Y, eigenvalues = _contrasts(pieces, masses, zeros), np.zeros(zeros)
-    if zeros < k:
-        null = (pieces[:, None] == np.arange(zeros + 1)) * np.sqrt(masses)[:, None]
-        values, U = bottom_eigenpairs(N, null / np.linalg.norm(null, axis=0), k - zeros)
-        Y = np.hstack([Y, U / np.sqrt(masses)[:, None]])
-        eigenvalues = np.concatenate([eigenvalues, values])
-    return Embedding(fix_signs(Y), eigenvalues)
-
-
 def embed(A: ArrayLike | Matrix, k: int, *, normalized: bool = True) -> Embedding:
     """Give each node of the (n, n) graph `A` k coordinates, from eigenvectors 2 to k + 1.
 
@@ -144,7 +123,19 @@ def embed(A: ArrayLike | Matrix, k: int, *, normalized: bool = True) -> Embeddin
     """
     A = as_adjacency(A)
     k = as_count(k, "k", high=A.shape[0] - 1, why=f"A has {A.shape[0]} nodes")
-    return _embed(A, _pieces(A), k, normalized)
+    degrees = A.sum(axis=1) if normalized else np.ones(A.shape[0])
+    N = normalize(laplacian(A), degrees)
+
+    # N has the eigenvalue 0 once for each piece of the graph, with u = √d on that piece.
+    pieces, roots = _pieces(A), np.sqrt(degrees)[:, None]
+    zeros = min(k, int(pieces.max()))
+    Y, eigenvalues = _contrasts(pieces, degrees, zeros), np.zeros(zeros)
+    if zeros < k:
+        null = (pieces[:, None] == np.arange(zeros + 1)) * roots
+        values, U = bottom_eigenpairs(N, null / np.linalg.norm(null, axis=0), k - zeros)
+        Y = np.hstack([Y, U / roots])  # y = D^(−½) u
+        eigenvalues = np.concatenate([eigenvalues, values])
+    return Embedding(fix_signs(Y), eigenvalues)
 
 
 def fit(A: ArrayLike | Matrix, k: int, *, normalized: bool = True, rng: Seed = None) -> Clustering:
@@ -157,11 +148,10 @@ def fit(A: ArrayLike | Matrix, k: int, *, normalized: bool = True, rng: Seed = N
     """
     A = as_adjacency(A)
     k = as_count(k, "k", low=2, high=A.shape[0], why=f"A has {A.shape[0]} nodes")
-    pieces = _pieces(A)
-    result = _embed(A, pieces, k - 1, normalized)
-    if pieces.max() >= k:
+    result = embed(A, k - 1, normalized=normalized)
+    if result.eigenvalues[-1] == 0 and (count := _pieces(A).max() + 1) > k:
         raise ValueError(
-            f"A has {pieces.max() + 1} connected components, so every way of grouping them into "
+            f"A has {count} connected components, so every way of grouping them into "
             f"k = {k} clusters cuts no edge. Raise k, or join them with more edges."
         )
     found = kmeans.fit(result.embedding, k, rng=rng).labels

@@ -1,1 +1,5 @@
-"""Lessons from practice: choosing features, and dealing with outliers."""
+"""Features: what to measure in pictures, text and graphs, and which points stand out.
+
+- Lecture 23, features: `convolution`, `convnet` and `text`.
+- Lecture 24, outliers: `outliers` and `dispersion`.
+"""

@@ -6,7 +6,7 @@ The filters F are learned along with W and b, by stochastic gradient descent on 
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,14 +14,22 @@ from numpy.typing import ArrayLike, NDArray
 from cs4786lib.features import convolution
 from cs4786lib.learning import bases, units
 from cs4786lib.learning.network import batches, new_velocity
-from cs4786lib.numerics.inputs import Floats, Ints, Seed, as_count, as_labels, as_positive
+from cs4786lib.numerics.frozen import frozen
+from cs4786lib.numerics.inputs import (
+    Floats,
+    Ints,
+    Seed,
+    as_count,
+    as_labels,
+    as_positive,
+)
 from cs4786lib.numerics.probability import softmax
-from cs4786lib.numerics.runs import last
+from cs4786lib.numerics.runs import last, stepwise
 
 BATCH_SIZE, MOMENTUM = 20, 0.9
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class ConvNet:
     """A network after some epochs of training.
 
@@ -72,6 +80,18 @@ def gradient(net: ConvNet, images: Floats, labels: Ints) -> tuple[float, list[Fl
     return loss, [by_filters, Z.T @ by_scores, by_scores.sum(axis=0)]
 
 
+def _brightest(images: Floats) -> float:
+    """The largest pixel, unless dividing by it would leave most images too dim to learn from."""
+    each = np.abs(images).max(axis=(1, 2))
+    if each.any() and each.max() > 100 * (typical := np.median(each[each > 0])):
+        raise ValueError(
+            f"images[{each.argmax()}] has a pixel of size {each.max():g}, and a typical image's "
+            f"largest is {typical:g}. Clip such pixels, or scale each image by itself."
+        )
+    return float(each.max()) or 1.0
+
+
+@stepwise
 def steps(
     images: ArrayLike,
     y: ArrayLike,
@@ -94,31 +114,24 @@ def steps(
     rate, rng = as_positive(rate, "rate"), np.random.default_rng(rng)
 
     # Train on pixels of at most 1, so that `rate` suits any unit. The filters absorb the scale.
-    scale = float(np.abs(images).max()) or 1.0
+    scale = _brightest(images)
     m = f * ((H - side + 1) // pool) * ((W - side + 1) // pool)
     theta = [rng.normal(0, 0.2 / side, (f, side, side)), np.zeros((m, k)), np.zeros(k)]
     net = ConvNet(theta[0], theta[1], theta[2], pool, (H, W), classes)
 
-    def run(net: ConvNet) -> Iterator[ConvNet]:
-        velocities = [np.zeros_like(part) for part in theta]
+    velocities = [np.zeros_like(part) for part in theta]
+    yield replace(net, filters=net.filters / scale)
+
+    for epoch in range(1, epochs + 1):
+        for rows in batches(n, BATCH_SIZE, rng):
+            loss, slopes = gradient(net, images[rows] / scale, labels[rows])
+            if not loss < 1e6:  # NaN fails too
+                raise ValueError(f"Training blew up in epoch {epoch}. Use a rate below {rate:g}.")
+            for j, slope in enumerate(slopes):
+                velocities[j] = new_velocity(velocities[j], slope, rate, MOMENTUM)
+                theta[j] = theta[j] + velocities[j]
+            net = replace(net, filters=theta[0], weights=theta[1], bias=theta[2], iterations=epoch)
         yield replace(net, filters=net.filters / scale)
-
-        for epoch in range(1, epochs + 1):
-            for rows in batches(n, BATCH_SIZE, rng):
-                loss, slopes = gradient(net, images[rows] / scale, labels[rows])
-                if not loss < 1e6:  # NaN fails too
-                    raise ValueError(
-                        f"Training blew up in epoch {epoch}. Use a rate below {rate:g}."
-                    )
-                for j, slope in enumerate(slopes):
-                    velocities[j] = new_velocity(velocities[j], slope, rate, MOMENTUM)
-                    theta[j] = theta[j] + velocities[j]
-                net = replace(
-                    net, filters=theta[0], weights=theta[1], bias=theta[2], iterations=epoch
-                )
-            yield replace(net, filters=net.filters / scale)
-
-    return run(net)
 
 
 def fit(

@@ -14,10 +14,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
+from cs4786lib.numerics.compiled import Matrices, compiled
 from cs4786lib.numerics.inputs import Floats, as_count, as_floats
-
-STRIP = 2**16
-"""About how many numbers of patches `convolve` holds at once: they then stay in the cache."""
 
 
 def as_images(images: ArrayLike, name: str = "images") -> Floats:
@@ -83,25 +81,25 @@ def patches(images: Floats, h: int, w: int) -> Floats:
 def convolve(images: ArrayLike, filters: ArrayLike) -> Floats:
     """Return the (n, f, H − h + 1, W − w + 1) maps of (n, H, W) images under (f, h, w) filters.
 
-    Each entry is the dot product of a filter with a patch, so all of them are one matrix product.
-
     >>> convolve([[[0, 0, 5, 5, 0]]], [[[-1, 1]]])
     array([[[[ 0.,  5.,  0., -5.]]]])
     """
     images, filters = as_images(images), as_images(filters, "filters")
-    (n, H, W), (f, h, w) = images.shape, filters.shape
+    (_, H, W), (_, h, w) = images.shape, filters.shape
     if h > H or w > W:
         raise ValueError(f"filters must fit inside the {H}×{W} images, but are {h}×{w}.")
-    maps = np.empty((n, f, H - h + 1, W - w + 1))
-    rows = filters.reshape(f, h * w)
-    # A few small images at a time, or a band of a large one.
-    band = max(1, STRIP // (h * w * W))
-    few = max(1, band // H)
-    for i in range(0, n, few):
-        for r in range(0, H - h + 1, band):
-            part = maps[i : i + few, :, r : r + band]
-            pixels = images[i : i + few, r : r + band + h - 1]
-            part[:] = (rows @ patches(pixels, h, w)).reshape(part.shape)
+    return _slide(images, filters)
+
+
+@compiled
+def _slide(images: Matrices, filters: Matrices) -> Floats:
+    (n, H, W), (f, h, w) = images.shape, filters.shape
+    maps = np.zeros((n, f, H - h + 1, W - w + 1))
+    for i, j, r in np.ndindex(n, f, H - h + 1):
+        for a, b in np.ndindex(h, w):
+            weight, pixels, row = filters[j, a, b], images[i, r + a, b:], maps[i, j, r]
+            for c in range(len(row)):
+                row[c] += weight * pixels[c]  # map[r, c] += F[a, b] · x[r + a, c + b]
     return maps
 
 

@@ -8,7 +8,7 @@ knows them both. High dispersion marks someone who, like u, belongs to several s
 Every function takes the (n, n) adjacency matrix of an undirected graph, dense or sparse, and
 returns a score for each node. Weights and self-loops are ignored. The ego scores 0, and so does
 anyone who is not the ego's friend. With m friends, dispersion takes two m×m matrix products, and
-so time m³. They only count friends, which single precision does exactly and twice as fast.
+so time m³.
 """
 
 import numpy as np
@@ -60,8 +60,7 @@ def lone_bridges(ties: Floats) -> Floats:
     >>> lone_bridges(np.array([[0.0, 1, 1], [1, 0, 0], [1, 0, 0]]))[1]
     array([0., 0., 1.])
     """
-    single = ties.astype(np.float32)
-    apart = (single @ single.T == 1) & (ties == 0)
+    apart = (ties @ ties.T == 1) & (ties == 0)
     np.fill_diagonal(apart, False)
     return apart.astype(float)
 
@@ -81,7 +80,7 @@ def strangers(A: ArrayLike | Matrix, ego: int, friend: int) -> Ints:
 
 
 def _dispersion(ties: Floats) -> Floats:
-    reached = np.matmul(ties, lone_bridges(ties), dtype=np.float32)
+    reached = ties @ lone_bridges(ties)
     return np.einsum("vs,vs->v", reached, ties) / 2  # each pair comes twice
 
 

@@ -9,15 +9,26 @@ least h of the points. `neighbor_scores` assumes no shape.
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import chdtr, chdtri, ndtri
 
-from cs4786lib.numerics.inputs import Floats, Seed, as_count, as_floats, as_fraction, as_points
+from cs4786lib.numerics.frozen import frozen
+from cs4786lib.numerics.inputs import (
+    Floats,
+    Names,
+    Seed,
+    as_count,
+    as_floats,
+    as_fraction,
+    as_points,
+    by_name,
+    column_names,
+)
 from cs4786lib.numerics.neighbors import nearest
-from cs4786lib.numerics.runs import last
+from cs4786lib.numerics.runs import last, stepwise
 from cs4786lib.numerics.scaling import center
 from cs4786lib.probabilistic.densities import cholesky, squared_mahalanobis
 
@@ -30,18 +41,6 @@ def _as_sample(x: ArrayLike) -> Floats:
     if x.ndim not in (1, 2) or x.size == 0:
         raise ValueError(f"x must have shape (n,) or (n, d), with n ≥ 1, but has shape {x.shape}.")
     return x
-
-
-def trimmed_mean(x: ArrayLike, share: float = 0.1) -> Floats:
-    """Average (n,) values, or each column of (n, d), without the ⌊share·n⌋ lowest and highest.
-
-    >>> float(trimmed_mean([1, 2, 3, 7, 1000], share=0.2))
-    4.0
-    """
-    x = _as_sample(x)
-    share = as_fraction(share, "share", or_zero=True, below=0.5, cure="It is cut from each end.")
-    cut = min(int(share * len(x) + 1e-9), (len(x) - 1) // 2)  # 0.29 * 100 rounds to below 29
-    return np.sort(x, axis=0)[cut : len(x) - cut].mean(axis=0)
 
 
 def mad(x: ArrayLike) -> Floats:
@@ -80,7 +79,7 @@ def cutoff(d: int, false_alarms: float = 0.01) -> float:
     return float(np.sqrt(chdtri(as_count(d, "d"), false_alarms)))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Ellipse:
     """The center and shape of a cloud of points.
 
@@ -91,6 +90,7 @@ class Ellipse:
     support : (n,), True for the points from which they were estimated
     converged : False while concentration steps could still shrink it
     iterations : how many of those steps led to it
+    names : those of the columns, if they had any
     """
 
     mean: Floats
@@ -98,6 +98,7 @@ class Ellipse:
     support: NDArray[np.bool_]
     converged: bool = True
     iterations: int = 0
+    names: Names = None
 
     @property
     def log_determinant(self) -> float:
@@ -106,20 +107,27 @@ class Ellipse:
 
     def scores(self, X: ArrayLike) -> Floats:
         """(m,): the Mahalanobis distance, not squared, of each of the (m, d) points."""
-        return np.sqrt(squared_mahalanobis(X, self.mean, self.covariance))
+        return np.sqrt(squared_mahalanobis(by_name(X, self.names), self.mean, self.covariance))
 
 
-def _enclose(X: Floats, rows: NDArray | slice, iterations: int = 0) -> Ellipse:
+def _enclose(X: Floats, rows: NDArray | slice, names: Names, iterations: int = 0) -> Ellipse:
     support = np.zeros(len(X), bool)
     support[rows] = True
     centered, mean = center(X.compress(support, axis=0))
     covariance = centered.T @ centered / (len(centered) - 1)
-    cholesky(covariance, f"The covariance of {len(centered)} of X's {len(X)} points")
-    return Ellipse(mean, covariance, support, iterations=iterations)
+    some = f"{len(centered)} of X's {len(X)} points"
+    if not covariance.diagonal().all():
+        j = int(covariance.diagonal().argmin())
+        raise ValueError(
+            f"{some} have no variance in column {names[j] if names else j!r}, so no ellipse fits "
+            "them. Leave out a column in which most points agree, such as a yes or no."
+        )
+    cholesky(covariance, f"The covariance of {some}")
+    return Ellipse(mean, covariance, support, iterations=iterations, names=names)
 
 
-def _as_cloud(X: ArrayLike) -> Floats:
-    X = as_points(X)
+def _as_cloud(X: ArrayLike, names: Names = None) -> Floats:
+    X = as_points(X, names=names)
     if len(X) <= X.shape[1]:
         raise ValueError(f"X needs more rows than columns, but has shape {X.shape}. Reduce it.")
     return X
@@ -136,7 +144,7 @@ def classical(X: ArrayLike) -> Ellipse:
     >>> classical([[0], [1], [2]]).scores([[5]])
     array([4.])
     """
-    return _enclose(_as_cloud(X), slice(None))
+    return _enclose(_as_cloud(X), slice(None), column_names(X))
 
 
 def concentrate(X: Floats, ellipse: Ellipse, h: int) -> Ellipse:
@@ -146,21 +154,11 @@ def concentrate(X: Floats, ellipse: Ellipse, h: int) -> Ellipse:
     >>> concentrate(X, classical(X), h=3).mean
     array([1.])
     """
-    return _enclose(X, np.argpartition(ellipse.scores(X), h - 1)[:h], ellipse.iterations + 1)
+    nearest_rows = np.argpartition(ellipse.scores(X), h - 1)[:h]
+    return _enclose(X, nearest_rows, ellipse.names, ellipse.iterations + 1)
 
 
-def _descend(X: Floats, ellipse: Ellipse, h: int, max_iter: int) -> Iterator[Ellipse]:
-    ellipse = concentrate(X, ellipse, h)
-    for _ in range(max_iter - 1):
-        tighter = concentrate(X, ellipse, h)
-        if tighter.log_determinant >= ellipse.log_determinant - 1e-12:
-            yield ellipse
-            return
-        yield replace(ellipse, converged=False)
-        ellipse = tighter
-    yield replace(ellipse, converged=False)
-
-
+@stepwise
 def steps(
     X: ArrayLike, start: Ellipse, h: int | None = None, *, max_iter: int = 500
 ) -> Iterator[Ellipse]:
@@ -172,17 +170,26 @@ def steps(
     >>> [state.mean.round(2).tolist() for state in steps(X, classical(X), h=3)]
     [[3.33], [1.0]]
     """
-    X = _as_cloud(X)
+    X = _as_cloud(X, getattr(start, "names", None))
     if not isinstance(start, Ellipse) or len(start.mean) != X.shape[1]:
         raise ValueError(f"start must be an Ellipse in X's {X.shape[1]} dimensions.")
-    return _descend(X, start, _as_h(h, *X.shape), as_count(max_iter, "max_iter"))
+    h, max_iter = _as_h(h, *X.shape), as_count(max_iter, "max_iter")
+    ellipse = concentrate(X, start, h)
+    for _ in range(max_iter - 1):
+        tighter = concentrate(X, ellipse, h)
+        if tighter.log_determinant >= ellipse.log_determinant - 1e-12:
+            yield ellipse
+            return
+        yield replace(ellipse, converged=False)
+        ellipse = tighter
+    yield replace(ellipse, converged=False)
 
 
-def _near_the_median(X: Floats, h: int) -> Ellipse:
+def _near_the_median(X: Floats, h: int, names: Names) -> Ellipse:
     """A start that needs no luck, which random ones do when d is large."""
     spread = mad(X)
     offsets = (X - np.median(X, axis=0)) / np.where(spread > 0, spread, 1)
-    return _enclose(X, np.argpartition(np.linalg.norm(offsets, axis=1), h - 1)[:h])
+    return _enclose(X, np.argpartition(np.linalg.norm(offsets, axis=1), h - 1)[:h], names)
 
 
 def tightest(
@@ -193,19 +200,17 @@ def tightest(
     >>> tightest([[0], [1], [2], [7], [50]], rng=0).support
     array([ True,  True,  True, False, False])
     """
-    X, restarts = _as_cloud(X), as_count(restarts, "restarts", low=0)
+    names, X, restarts = column_names(X), _as_cloud(X), as_count(restarts, "restarts", low=0)
     h, max_iter = _as_h(h, *X.shape), as_count(max_iter, "max_iter")
 
-    def run(start: Ellipse, max_iter: int) -> Ellipse:
-        return last(_descend(X, start, h, max_iter))
-
-    heats, rng = [run(_near_the_median(X, h), 2)], np.random.default_rng(rng)
+    rng = np.random.default_rng(rng)
+    heats = [last(steps(X, _near_the_median(X, h, names), h, max_iter=2))]
     for _ in range(restarts):
         handful = rng.choice(len(X), X.shape[1] + 1, replace=False)  # the fewer, the likelier clean
         with suppress(ValueError):  # it may be flat, or look so beside a very remote point
-            heats.append(run(_enclose(X, handful), 2))
+            heats.append(last(steps(X, _enclose(X, handful, names), h, max_iter=2)))
     heats.sort(key=lambda ellipse: ellipse.log_determinant)
-    finals = [run(ellipse, max_iter) for ellipse in heats[:FINALISTS]]
+    finals = [last(steps(X, ellipse, h, max_iter=max_iter)) for ellipse in heats[:FINALISTS]]
     return min(finals, key=lambda ellipse: ellipse.log_determinant)
 
 
@@ -240,12 +245,10 @@ def fit(
     >>> model.mean, model.scores([[3], [50]]) > cutoff(1)
     (array([2.]), array([False,  True]))
     """
-    X = _as_cloud(X)
     core = tightest(X, h, restarts=restarts, max_iter=max_iter, rng=rng)
-    plausible = inflate(core, core.support.mean()).scores(X) <= cutoff(X.shape[1], 0.025)
-    return replace(
-        inflate(_enclose(X, plausible, core.iterations), 0.975), converged=core.converged
-    )
+    plausible = inflate(core, core.support.mean()).scores(X) <= cutoff(len(core.mean), 0.025)
+    refitted = _enclose(as_points(X), plausible, core.names, core.iterations)
+    return replace(inflate(refitted, 0.975), converged=core.converged)
 
 
 def neighbor_scores(X: ArrayLike, n_neighbors: int, queries: ArrayLike | None = None) -> Floats:

@@ -12,14 +12,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import chain, repeat
-from string import ascii_lowercase
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import (
     Features,
     Floats,
@@ -30,16 +29,6 @@ from cs4786lib.numerics.inputs import (
 )
 
 LETTER = r"[^\W\d_]"
-NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-LOOSE_APOSTROPHE = re.compile(r"'(?:(?![a-z])|(?<![a-z]'))")
-BLANKS = bytes(byte if chr(byte) in ascii_lowercase + "'" else ord(" ") for byte in range(256))
-
-
-def _ascii_words(text: str) -> list[str]:
-    """Blank out all but a to z and inner apostrophes, and split: far faster than matching words."""
-    if "'" in text:
-        text = LOOSE_APOSTROPHE.sub(" ", text)
-    return text.encode("ascii", "replace").translate(BLANKS).decode().split()
 
 
 def tokenize(text: str, *, accents: bool = True) -> list[str]:
@@ -56,8 +45,6 @@ def tokenize(text: str, *, accents: bool = True) -> list[str]:
     if not isinstance(text, str):
         raise ValueError(f"text must be one string, but is a {type(text).__name__}.")
     text = text.lower().replace("’", "'")
-    if text.isascii() or all(unicodedata.category(c)[0] in "PSZ" for c in NOT_ASCII.findall(text)):
-        return _ascii_words(text)
     if not accents:
         parts = unicodedata.normalize("NFD", text)
         text = "".join(c for c in parts if not unicodedata.combining(c))
@@ -71,6 +58,8 @@ def tokenize(text: str, *, accents: bool = True) -> list[str]:
 def _tokens(document: Sequence[str]) -> Sequence[str]:
     if isinstance(document, str):
         raise ValueError("Each document must be a list of words, not a string. Use tokenize first.")
+    if not hasattr(document, "__len__"):
+        raise ValueError(f"A document is {document!r}, not a list of words. Drop missing ones.")
     return document
 
 
@@ -80,12 +69,8 @@ def ngrams(document: Sequence[str], longest: int) -> list[str]:
     >>> ngrams(["not", "bad", "at", "all"], 2)
     ['not', 'bad', 'at', 'all', 'not bad', 'bad at', 'at all']
     """
-    return _runs(document, as_count(longest, "longest"))
-
-
-def _runs(document: Sequence[str], longest: int) -> list[str]:
     terms = list(_tokens(document))
-    for length in range(2, min(longest, len(document)) + 1):
+    for length in range(2, min(as_count(longest, "longest"), len(document)) + 1):
         terms += map(" ".join, zip(*(document[start:] for start in range(length)), strict=False))
     return terms
 
@@ -173,7 +158,7 @@ def weigh(table: Features, weights: ArrayLike) -> sparse.csr_array:
     return table
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class TfIdf:
     """What was learned from the training documents.
 
@@ -192,7 +177,7 @@ class TfIdf:
 
     def transform(self, documents: Iterable[Sequence[str]]) -> sparse.csr_array:
         """Return the sparse (m, d) rows of m documents, by the *training* words and weights."""
-        table = counts((_runs(document, self.longest) for document in documents), self.words)
+        table = counts((ngrams(document, self.longest) for document in documents), self.words)
         return weigh(table, self.idf) if table.shape[0] else table
 
 
@@ -213,7 +198,7 @@ def fit(
     array([[0., 0., 0., 1., 0.]])
     """
     longest = as_count(longest, "longest")
-    terms = [_runs(document, longest) for document in documents]
+    terms = [ngrams(document, longest) for document in documents]
     words = vocabulary(terms, size, min_count)
     if not words:
         raise ValueError(

@@ -16,6 +16,7 @@ from scipy.sparse.linalg import ArpackError, splu
 from cs4786lib.numerics.eigen import top_eigenpairs
 from cs4786lib.numerics.inputs import Floats, Matrix, limit_pairs
 from cs4786lib.numerics.lanczos import Product, lanczos
+from cs4786lib.numerics.threads import threads_for
 
 SHIFT = 1e-8
 """Added to the diagonal, so that the Laplacian has an inverse. The eigenvectors stay the same."""
@@ -87,7 +88,8 @@ def bottom_eigenpairs(L: Matrix, null: Floats, k: int) -> tuple[Floats, Floats]:
     scale = L.diagonal().max()  # in this unit, every eigenvalue lies between 0 and 2
     vectors = None
     if n > 200 and k + null.shape[1] <= n // 8:
-        with suppress(ArpackError):  # very unequal degrees can crowd the eigenvalues together
+        # Very unequal degrees can crowd the eigenvalues together, and then Lanczos fails.
+        with suppress(ArpackError), threads_for(n):
             vectors = _top_vectors(_turned_over(L, null, scale), null, k)
     if vectors is None:
         limit_pairs(n, "Finding so many eigenvectors, or such crowded ones,")

@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from cs4786lib.numerics.compiled import IntMatrix, Matrix, compiled
 from cs4786lib.numerics.distances import squared_distances
-from cs4786lib.numerics.inputs import Floats, Ints, as_count, as_points
+from cs4786lib.numerics.inputs import Floats, Ints, as_count, as_points, column_names
 
 
 def nearest(
@@ -26,9 +26,9 @@ def nearest(
     >>> nearest([[0], [1], [3]], 1)[0].ravel()
     array([1, 0, 1])
     """
-    X = as_points(X)
+    names, X = column_names(X), as_points(X)
     own = queries is None
-    Q = X if queries is None else as_points(queries, "queries", columns=X.shape[1])
+    Q = X if queries is None else as_points(queries, "queries", columns=X.shape[1], names=names)
     k = as_count(n_neighbors, "n_neighbors", high=len(X) - own, why=f"X has {len(X)} rows")
     indices, distances = (_by_tree if X.shape[1] <= 10 else _by_tiles)(X, Q, k + own)
     if own:

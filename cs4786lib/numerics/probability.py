@@ -43,18 +43,6 @@ def level(scores: Floats, axis: int = 0) -> tuple[Floats, Floats]:
     return scores - top, top
 
 
-def log_sum(scores: Floats, axis: int = 0) -> Floats:
-    """Return log Σ exp(scores) along `axis`.
-
-    >>> float(np.exp(log_sum(np.log([1, 2, 4]))).round(9))
-    7.0
-    """
-    if scores.size < 600:  # one call is quicker for few entries, and one exp for many
-        return np.asarray(np.logaddexp.reduce(scores, axis))
-    terms, top = level(scores, axis)
-    return log(np.exp(terms, out=terms).sum(axis)) + top.squeeze(axis)
-
-
 def softmax(scores: Floats, axis: int = -1) -> tuple[Floats, Floats]:
     """Return exp(scores) scaled to sum to 1 along `axis`, and the log of the sum before scaling.
 

@@ -10,10 +10,10 @@ them, and `table_learning` fits the tables to data.
 
 *Evidence* is a dict from variables' names to their states' names. *Data* is an (n, d) array of
 states' numbers, with a row for each case and its columns in the order of ``net.variables``.
+A table's columns are matched to the variables by name.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, TypeAlias
@@ -21,7 +21,14 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cs4786lib.numerics.inputs import Floats, Ints, as_points
+from cs4786lib.numerics.frozen import frozen, set_fields
+from cs4786lib.numerics.inputs import (
+    Floats,
+    Ints,
+    as_points,
+    by_name,
+    is_missing,
+)
 from cs4786lib.numerics.probability import as_distribution, log
 
 Evidence: TypeAlias = Mapping[str, Any] | None
@@ -30,7 +37,7 @@ MISSING = -1
 """In data, the entry of a variable that was not observed."""
 
 
-@dataclass(frozen=True, eq=False, init=False)
+@frozen
 class Network:
     """A network, made from a dict that gives each variable's "states", "parents" and "table".
 
@@ -58,10 +65,10 @@ class Network:
             raise ValueError("nodes must be a dict with an entry for each variable.")
         states = {v: _listed(v, node, "states") for v, node in nodes.items()}
         parents = {v: _listed(v, node, "parents") for v, node in nodes.items()}
-        vars(self).update(variables=tuple(nodes), states=states, parents=parents)
+        set_fields(self, variables=tuple(nodes), states=states, parents=parents)
         tables = {v: self._as_table(v, node["table"]) for v, node in nodes.items()}
         try:
-            vars(self).update(tables=tables, order=tuple(TopologicalSorter(parents).static_order()))
+            set_fields(self, tables=tables, order=tuple(TopologicalSorter(parents).static_order()))
         except CycleError as error:
             cycle = " → ".join(error.args[1])
             raise ValueError(f"The arrows {cycle} form a cycle. Remove one of them.") from None
@@ -132,14 +139,15 @@ def _listed(v: str, node: Mapping[str, Any], key: str) -> tuple:
 
 
 def as_data(net: Network, data: ArrayLike, *, missing: bool = False) -> Ints:
-    """Return `data` as (n, d) states' numbers, among which `MISSING` is allowed if `missing`."""
-    if isinstance(data, np.ndarray) and data.dtype.kind == "i" and data.size:
-        as_points(data[:1], "data", columns=len(net.variables))
-        whole = data.astype(np.intp, order="F")
-        values: np.ndarray = whole
-    else:
-        values = as_points(data, "data", columns=len(net.variables))
-        whole = values.clip(-2, 2**30).astype(np.intp, order="F")
+    """Return `data` as (n, d) states' numbers.
+
+    If `missing` entries are allowed, they may be `MISSING`, NaN, None or masked.
+    """
+    data = by_name(data, net.variables, "data")
+    if missing and (gaps := is_missing(data)).any():
+        data = np.where(gaps, MISSING, np.asarray(data))
+    values = as_points(data, "data", columns=len(net.variables))
+    whole = values.clip(-2, 2**30).astype(np.intp)
     sizes = np.array([len(net.states[v]) for v in net.variables])
     wrong = (whole != values) | (whole < (MISSING if missing else 0)) | (whole >= sizes)
     if wrong.any():

@@ -12,17 +12,17 @@ order enormously.
 import heapq
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import Floats
 from cs4786lib.numerics.probability import softmax
+from cs4786lib.numerics.runs import stepwise
 from cs4786lib.probabilistic.bayes_net import Evidence, Network, ancestors
 from cs4786lib.probabilistic.factors import (
     Factor,
     certainties,
-    contract,
     factor,
     multiply,
     of_network,
@@ -32,7 +32,7 @@ from cs4786lib.probabilistic.factors import (
 )
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@frozen
 class Step:
     """The `factors` that mention `variable`, and their product `summed` over it."""
 
@@ -46,7 +46,7 @@ class Step:
         return multiply(self.factors)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Beliefs:
     """`posteriors` holds P(v | evidence) for every variable; `log_evidence` is log P(evidence)."""
 
@@ -119,6 +119,7 @@ def _first(f: Factor, ranks: dict[str, int]) -> int:
     return min([ranks.get(v, len(ranks)) for v in f.variables], default=len(ranks))
 
 
+@stepwise
 def steps(factors: Sequence[Factor], order: Sequence[str]) -> Iterator[Step]:
     """Eliminate the variables in `order`, yielding each step.
 
@@ -129,18 +130,14 @@ def steps(factors: Sequence[Factor], order: Sequence[str]) -> Iterator[Step]:
     [('a', 'c'), ('c',)]
     """
     ranks = _ranks(factors, order)
-
-    def run() -> Iterator[Step]:
-        buckets: dict[int, list[Factor]] = {}
-        for f in factors:
-            buckets.setdefault(_first(f, ranks), []).append(f)
-        for i, v in enumerate(order):
-            bucket = buckets.pop(i)
-            summed = contract(bucket, v)
-            buckets.setdefault(_first(summed, ranks), []).append(summed)
-            yield Step(v, bucket, summed)
-
-    return run()
+    buckets: dict[int, list[Factor]] = {}
+    for f in factors:
+        buckets.setdefault(_first(f, ranks), []).append(f)
+    for i, v in enumerate(order):
+        bucket = buckets.pop(i)
+        summed = sum_out(multiply(bucket), [v])
+        buckets.setdefault(_first(summed, ranks), []).append(summed)
+        yield Step(v, bucket, summed)
 
 
 def _leftover(factors: Sequence[Factor], done: Iterable[Step], order: Sequence[str]) -> Factor:

@@ -16,9 +16,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betaincinv, gammaln
 
+from cs4786lib.numerics.frozen import frozen, set_fields
 from cs4786lib.numerics.inputs import (
     Floats,
     Ints,
+    Names,
     Seed,
     as_count,
     as_counts,
@@ -28,6 +30,8 @@ from cs4786lib.numerics.inputs import (
     as_positive,
     as_positives,
     as_vector,
+    by_name,
+    column_names,
 )
 from cs4786lib.numerics.scaling import center
 from cs4786lib.probabilistic import densities
@@ -39,14 +43,12 @@ def tally(x: ArrayLike, k: int, name: str = "x") -> Ints:
     >>> tally([2, 0, 2], k=4)
     array([1, 0, 2, 0])
     """
-    k, z = as_count(k, "k"), np.asarray(x)
-    if z.ndim != 1 or z.dtype.kind not in "iub":
-        z = as_counts(as_vector(x, name, or_empty=True), name)
+    k, z = as_count(k, "k"), as_vector(x, name, or_empty=True)
     if len(z) and not 0 <= z.min() <= z.max() < k:
         raise ValueError(
-            f"{name} must run from 0 to {k - 1}, but runs from {z.min()} to {z.max()}."
+            f"{name} must run from 0 to {k - 1}, but runs from {z.min():g} to {z.max():g}."
         )
-    return np.bincount(z.astype(np.intp, copy=False), minlength=k)
+    return np.bincount(as_counts(z, name).astype(np.intp), minlength=k)
 
 
 def category_mle(x: ArrayLike, k: int, name: str = "x") -> Floats:
@@ -61,15 +63,6 @@ def category_mle(x: ArrayLike, k: int, name: str = "x") -> Floats:
     return counts / counts.sum()
 
 
-def coin_mle(tosses: ArrayLike) -> float:
-    """Return the chance of heads, h / n, from (n,) tosses: 1 for heads and 0 for tails.
-
-    >>> coin_mle([1, 0, 1, 1])
-    0.75
-    """
-    return float(category_mle(tosses, 2, "tosses")[1])
-
-
 def poisson_mle(counts: ArrayLike) -> float:
     """Return the rate λ that makes the (n,) counts most probable, which is their mean.
 
@@ -82,16 +75,17 @@ def poisson_mle(counts: ArrayLike) -> float:
     return float(counts.mean())
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Gaussian:
-    """N(μ, Σ), with a (d,) `mean` and a (d, d) `covariance`."""
+    """N(μ, Σ), with a (d,) `mean` and a (d, d) `covariance`, and its table's column `names`."""
 
     mean: Floats
     covariance: Floats
+    names: Names = None
 
     def log_density(self, X: ArrayLike) -> Floats:
         """Return the (m,) log densities of (m, d) points."""
-        return densities.log_gaussian(X, self.mean, self.covariance)
+        return densities.log_gaussian(by_name(X, self.names), self.mean, self.covariance)
 
     def sample(self, n: int, rng: Seed = None) -> Floats:
         """Draw (n, d) points as μ + Lz, where z is standard normal and LLᵀ = Σ."""
@@ -110,10 +104,10 @@ def gaussian_mle(X: ArrayLike) -> Gaussian:
     array([[9.5]])
     """
     centered, mean = center(as_points(X))
-    return Gaussian(mean, centered.T @ centered / len(centered))
+    return Gaussian(mean, centered.T @ centered / len(centered), column_names(X))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Dirichlet:
     """A belief about the chances θ of k categories: p(θ) ∝ Πⱼ θⱼ^(αⱼ − 1), with (k,) `alpha`.
 
@@ -125,10 +119,10 @@ class Dirichlet:
     alpha: Floats
 
     def __post_init__(self) -> None:
-        alpha = as_positives(self.alpha, "alpha").copy()
+        alpha = as_positives(self.alpha, "alpha")
         if alpha.ndim != 1 or len(alpha) < 2:
             raise ValueError(f"alpha must have shape (k,) with k ≥ 2, but has shape {alpha.shape}.")
-        object.__setattr__(self, "alpha", alpha)
+        set_fields(self, alpha=alpha)
 
     def update(self, x: ArrayLike) -> "Dirichlet":
         """Return the posterior after the (n,) observed categories: αⱼ + nⱼ."""

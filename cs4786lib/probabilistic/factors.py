@@ -6,20 +6,20 @@ its entries, since a product of a few hundred small probabilities is zero in flo
 
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import Floats, as_positives
-from cs4786lib.numerics.probability import level, log, log_sum
+from cs4786lib.numerics.probability import log
 from cs4786lib.probabilistic.bayes_net import Evidence, Network
 
 MAX_ENTRIES = 20_000_000
 """The largest table that `multiply` builds; at this size one takes 160 MB."""
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@frozen
 class Factor:
     """A function of some `variables`. Axis j of `log_table` belongs to ``variables[j]``."""
 
@@ -74,16 +74,6 @@ def sizes(factors: Iterable[Factor]) -> dict[str, int]:
     return found
 
 
-def _sizes_that_fit(factors: Iterable[Factor]) -> dict[str, int]:
-    states = sizes(factors)
-    if (entries := math.prod(states.values())) > MAX_ENTRIES:
-        raise ValueError(
-            f"A table over {len(states)} variables would have {entries:,} entries, and the limit "
-            f"is {MAX_ENTRIES:,}. Eliminate in a better order, or use likelihood weighting."
-        )
-    return states
-
-
 def multiply(factors: Sequence[Factor]) -> Factor:
     """Multiply the entries that agree on shared variables, giving a factor of all the variables.
 
@@ -93,7 +83,13 @@ def multiply(factors: Sequence[Factor]) -> Factor:
     """
     if len(factors) < 2:
         return factors[0] if factors else Factor((), np.zeros(()))
-    variables = tuple(_sizes_that_fit(factors))
+    states = sizes(factors)
+    if (entries := math.prod(states.values())) > MAX_ENTRIES:
+        raise ValueError(
+            f"A table over {len(states)} variables would have {entries:,} entries, and the limit "
+            f"is {MAX_ENTRIES:,}. Eliminate in a better order, or use likelihood weighting."
+        )
+    variables = tuple(states)
     first, *rest = (f.along(variables) for f in factors)
     return Factor(variables, sum(rest, first))
 
@@ -105,51 +101,9 @@ def sum_out(f: Factor, variables: Collection[str]) -> Factor:
     array([4., 6.])
     """
     variables = [variables] if isinstance(variables, str) else variables
-    logs = f.log_table
-    for axis in reversed(range(logs.ndim)):
-        if f.variables[axis] in variables:
-            logs = log_sum(logs, axis)
+    axes = tuple(j for j, v in enumerate(f.variables) if v in variables)
+    logs = np.logaddexp.reduce(f.log_table, axis=axes)  # log Σ exp
     return Factor(tuple([v for v in f.variables if v not in variables]), logs)
-
-
-def contract(factors: Sequence[Factor], v: str) -> Factor:
-    """Multiply `factors`, which all mention v, and sum v out, without building a large product.
-
-    The variables that are left may come in any order.
-
-    >>> contract([factor("av", [[1, 2], [3, 4]]), factor("v", [10, 1])], "v").table.round(9)
-    array([12., 34.])
-    """
-    if len(factors) > 1 and max([f.log_table.size for f in factors]) >= 256:
-        states = _sizes_that_fit(factors)
-        *others, largest = sorted(factors, key=lambda f: f.log_table.size)
-        if summed := _matrix_product(multiply(others), largest, v, states):
-            return summed
-    return sum_out(multiply(factors), [v])
-
-
-def _matrix_product(f: Factor, g: Factor, v: str, states: Mapping[str, int]) -> Factor | None:
-    """Σᵥ f(a, v) g(v, b) is a product of matrices, one for each state of what else they share.
-
-    The result is None if the matrices are small and many, or if their entries could underflow.
-    """
-    shared = [u for u in g.variables if u in f.variables and u != v]
-    a = [u for u in f.variables if u not in g.variables]
-    b = [u for u in g.variables if u not in f.variables]
-    widths = [math.prod(states[u] for u in side) for side in (a, b)]
-    if math.prod(widths) < max(16, math.prod(states[u] for u in shared)):
-        return None
-    matrices, log_scale = [], 0.0
-    for h, own, width in zip((f, g), (a, b), widths, strict=True):
-        logs, top = level(h.along([*shared, v, *own]).ravel())
-        if ((logs < -350) & (logs > -np.inf)).any():
-            return None
-        matrices.append(np.exp(logs, out=logs).reshape(-1, states[v], width))
-        log_scale += top.item()
-    logs = log(matrices[0].swapaxes(1, 2) @ matrices[1])
-    logs += log_scale
-    variables = (*shared, *a, *b)
-    return Factor(variables, logs.reshape([states[u] for u in variables]))
 
 
 def of_network(

@@ -11,10 +11,10 @@ a hidden Markov model it is forward-backward. Messages are kept as logarithms, a
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import Floats, as_count
 from cs4786lib.probabilistic.bayes_net import Evidence, Network
 from cs4786lib.probabilistic.elimination import Beliefs
@@ -30,7 +30,7 @@ from cs4786lib.probabilistic.factors import (
 from cs4786lib.probabilistic.hmm import HMM
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Messages(Beliefs):
     """Beliefs, and ``log_messages[f, v]``: log μ from the table of variable f to the variable v."""
 

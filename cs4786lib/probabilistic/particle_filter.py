@@ -7,12 +7,12 @@ resampled. The error in an average over the belief shrinks like 1/√n.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import (
     Floats,
     Ints,
@@ -22,16 +22,17 @@ from cs4786lib.numerics.inputs import (
     as_fraction,
     as_positive,
     as_vector,
+    column_names,
 )
 from cs4786lib.numerics.probability import softmax
+from cs4786lib.numerics.runs import stepwise
 from cs4786lib.probabilistic import sampling
 from cs4786lib.probabilistic.densities import log_normal
-from cs4786lib.probabilistic.hmm import HMM
 
 Resampler = Callable[[Floats, np.random.Generator], Ints]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class StateSpace:
     """A model, as three functions that each treat all the particles, (n,) or (n, d), at once.
 
@@ -47,7 +48,7 @@ class StateSpace:
     log_evidence: Callable[[NDArray, Any], ArrayLike]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Cloud:
     """The belief at one step, after its observation has been weighed.
 
@@ -77,7 +78,7 @@ class Cloud:
         return self.weights @ (self.particles - self.mean) ** 2
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Track:
     """The `means` and `variances` of the filtered beliefs, each (T,) or (T, d)."""
 
@@ -85,7 +86,7 @@ class Track:
     variances: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class ParticleTrack(Track):
     """A `Track`, with each step's `ess` and whether its particles were `resampled`, (T,)."""
 
@@ -111,6 +112,7 @@ def reweigh(log_weights: Floats, log_evidence: Floats) -> tuple[Floats, Floats]:
     return weights, scores - log_total
 
 
+@stepwise
 def steps(
     model: StateSpace,
     x: Iterable[Any],
@@ -122,37 +124,36 @@ def steps(
 ) -> Iterator[Cloud]:
     """Yield a cloud of n particles for each observation in `x`, which may be an endless stream.
 
-    It resamples when the effective sample size is below ``threshold * n``: never at 0, and at 1
-    whenever the weights are unequal.
+    A table's observations are its rows. It resamples when the effective sample size is below
+    ``threshold * n``: never at 0, and at 1 whenever the weights are unequal.
 
     >>> [len(cloud.particles) for cloud in steps(random_walk(0, 1, 1, 1), [0.5, 2.0], n=10)]
     [10, 10]
     """
     n, rng = as_count(n, "n"), np.random.default_rng(rng)
     threshold = as_fraction(threshold, "threshold", or_zero=True, cure="It is a fraction of n.")
+    if column_names(x) is not None:
+        x = np.asarray(x)  # or the loop would run over the names of the columns
 
-    def clouds() -> Iterator[Cloud]:
-        cloud, log_weights = None, np.zeros(n)
-        for t, observation in enumerate(x):
-            parents = np.arange(n)
-            if cloud is None:
-                particles = model.start(n, rng)
-            else:
-                if cloud.resampled:
-                    parents, log_weights = resample(cloud.weights, rng), np.zeros(n)
-                particles = model.move(cloud.particles.take(parents, axis=0), t, rng)
-            try:
-                evidence = model.log_evidence(particles, observation)
-                weights, log_weights = reweigh(
-                    log_weights, sampling.as_logs(evidence, n, "log_evidence")
-                )
-            except ValueError as error:
-                raise ValueError(f"At step {t}, {error}") from error
-            ess = sampling.effective_sample_size(weights)
-            cloud = Cloud(particles, weights, parents, ess, ess < threshold * n)
-            yield cloud
-
-    return clouds()
+    cloud, log_weights = None, np.zeros(n)
+    for t, observation in enumerate(x):
+        parents = np.arange(n)
+        if cloud is None:
+            particles = model.start(n, rng)
+        else:
+            if cloud.resampled:
+                parents, log_weights = resample(cloud.weights, rng), np.zeros(n)
+            particles = model.move(cloud.particles.take(parents, axis=0), t, rng)
+        try:
+            evidence = model.log_evidence(particles, observation)
+            weights, log_weights = reweigh(
+                log_weights, sampling.as_logs(evidence, n, "log_evidence")
+            )
+        except ValueError as error:
+            raise ValueError(f"At step {t}, {error}") from error
+        ess = sampling.effective_sample_size(weights)
+        cloud = Cloud(particles, weights, parents, ess, ess < threshold * n)
+        yield cloud
 
 
 def run(
@@ -174,28 +175,6 @@ def run(
     if not rows:
         raise ValueError("x is empty. Give at least one observation.")
     return ParticleTrack(*map(np.array, zip(*rows, strict=True)))
-
-
-def from_hmm(model: HMM) -> StateSpace:
-    """The same model for particles, each of which is a state from 0 to k − 1.
-
-    >>> from cs4786lib.probabilistic.hmm import Poisson
-    >>> run(from_hmm(HMM([1, 0], [[0, 1], [1, 0]], Poisson([1, 2]))), [3, 3, 3], n=4).means
-    array([0., 1., 0.])
-    """
-
-    def move(states: Ints, t: int, rng: np.random.Generator) -> Ints:
-        moved, positions = np.empty_like(states), rng.random(len(states))
-        for i, row in enumerate(model.transition):
-            here = np.flatnonzero(states == i)
-            moved[here] = sampling.pick(row, positions[here])
-        return moved
-
-    return StateSpace(
-        lambda n, rng: sampling.pick(model.start, rng.random(n)),
-        move,
-        lambda states, observation: model.emission.log_evidence([observation])[0, states],
-    )
 
 
 def _walk(mean: float, variance: float, drift: float, noise: float) -> tuple[float, ...]:

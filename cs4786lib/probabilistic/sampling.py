@@ -10,12 +10,20 @@ Resampling turns weighted draws back into equally weighted ones.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cs4786lib.numerics.inputs import Floats, Ints, Seed, as_count, as_floats, as_positives
+from cs4786lib.numerics.frozen import frozen
+from cs4786lib.numerics.inputs import (
+    Floats,
+    Ints,
+    Seed,
+    as_count,
+    as_floats,
+    as_positives,
+    with_nan,
+)
 from cs4786lib.numerics.probability import softmax
 from cs4786lib.probabilistic.densities import log_normal
 
@@ -23,7 +31,7 @@ LogDensity = Callable[[NDArray], ArrayLike]
 """Maps n points, (n,) or (n, d), to their n log densities. −∞ means impossible."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Proposal:
     """A distribution q: ``draw(n, rng)`` gives n points, and `log_density` their log q."""
 
@@ -31,7 +39,7 @@ class Proposal:
     log_density: LogDensity
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Darts:
     """The trials of rejection sampling.
 
@@ -52,7 +60,7 @@ class Darts:
         return self.points[self.accepted]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Weighted:
     """Draws that stand for a target.
 
@@ -109,7 +117,7 @@ def as_logs(values: ArrayLike, n: int, name: str) -> Floats:
     Traceback (most recent call last):
     ValueError: log_target gave nan for point 1. Give a finite number, or −inf for "impossible".
     """
-    logs = np.asarray(values, dtype=float)
+    logs = with_nan(values)
     if logs.shape != (n,):
         raise ValueError(f"{name} must give shape ({n},), one for each point, not {logs.shape}.")
     if not logs[worst := logs.argmax()] < np.inf:
@@ -174,7 +182,7 @@ def importance(log_target: LogDensity, proposal: Proposal, n: int, rng: Seed = N
 
 def _as_weights(weights: ArrayLike) -> Floats:
     """Checked (n,) weights, scaled so that the largest is 1."""
-    w = np.asarray(weights, dtype=float)
+    w = with_nan(weights)
     if w.ndim != 1 or len(w) == 0:
         raise ValueError(f"weights must have shape (n,), with n at least 1, but has {w.shape}.")
     low, high = w.min(), w.max()
@@ -208,7 +216,9 @@ def pick(weights: ArrayLike, positions: ArrayLike) -> Ints:
     """
     ends = _as_weights(weights).cumsum()
     ends /= ends[-1]
-    return ends.searchsorted(np.minimum(positions, 1 - 2**-53), side="right")
+    return ends.searchsorted(
+        np.minimum(as_floats(positions, "positions"), 1 - 2**-53), side="right"
+    )
 
 
 def multinomial(weights: ArrayLike, rng: Seed = None) -> Ints:

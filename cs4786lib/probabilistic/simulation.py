@@ -10,12 +10,17 @@ is, which ``sampling.effective_sample_size`` of the weights helps to judge.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from cs4786lib.numerics.inputs import Floats, Ints, Seed, as_count
+from cs4786lib.numerics.frozen import frozen
+from cs4786lib.numerics.inputs import (
+    Floats,
+    Ints,
+    Seed,
+    as_count,
+)
 from cs4786lib.numerics.probability import log, softmax
 from cs4786lib.probabilistic.bayes_net import Evidence, Network
 
@@ -51,7 +56,7 @@ def sample(net: Network, n: int, rng: Seed = None) -> Ints:
     return _draw(net, n, {}, rng)[0]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class WeightedCases:
     """Cases of the network `net` that all agree with some evidence.
 

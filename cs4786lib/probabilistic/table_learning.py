@@ -11,12 +11,12 @@ entry is missing does not depend on the missing values.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import (
     Floats,
     Ints,
@@ -27,7 +27,7 @@ from cs4786lib.numerics.inputs import (
     as_stopping,
 )
 from cs4786lib.numerics.probability import normalize_rows
-from cs4786lib.numerics.runs import last
+from cs4786lib.numerics.runs import last, settled, stepwise
 from cs4786lib.probabilistic import elimination
 from cs4786lib.probabilistic.bayes_net import MISSING, Network, as_data
 from cs4786lib.probabilistic.factors import Factor, factor, multiply, of_network
@@ -39,7 +39,7 @@ BATCH_ENTRIES = 2_000_000
 """The E step takes as many cases at a time as keep its tables within this many entries."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class LearnedNetwork:
     """A network `net` after some `iterations` of EM.
 
@@ -65,11 +65,7 @@ def count(net: Network, data: ArrayLike) -> dict[str, Floats]:
     array([[2., 1.],
            [0., 1.]])
     """
-    return _count(net, as_data(net, data))
-
-
-def _count(net: Network, cases: Ints) -> dict[str, Floats]:
-    x, counts = dict(zip(net.variables, cases.T, strict=True)), {}
+    x, counts = dict(zip(net.variables, as_data(net, data).T, strict=True)), {}
     for v, table in net.tables.items():
         entries = np.ravel_multi_index([x[u] for u in net.family(v)], table.shape)
         counts[v] = np.bincount(entries, minlength=table.size).reshape(table.shape).astype(float)
@@ -97,7 +93,7 @@ def _for_each_case(f: Factor, known: Mapping[str, Ints]) -> Factor:
     if not fixed:
         return f
     logs = f.along(fixed + free)[tuple(known[v] for v in fixed)]
-    return Factor((*free, CASE), np.moveaxis(logs, 0, -1).copy())  # long rows compute fastest
+    return Factor((*free, CASE), np.moveaxis(logs, 0, -1))
 
 
 def _case_factors(net: Network, cases: Ints) -> tuple[list[Factor], dict[str, Ints]]:
@@ -179,6 +175,7 @@ def _log_prior(net: Network, alpha: float) -> float:
     return float(sum(xlogy(alpha, table).sum() for table in net.tables.values()))
 
 
+@stepwise
 def steps(
     data: ArrayLike,
     start: Network,
@@ -189,7 +186,7 @@ def steps(
 ) -> Iterator[LearnedNetwork]:
     """Run EM. Yield the network `start`, and then the network after each iteration.
 
-    It has converged when an iteration changes the objective by less than `tol` for each case.
+    It has converged when the gains in the objective dwindle below `tol` for each case.
 
     >>> from cs4786lib import datasets
     >>> net = Network(datasets.rain_and_lawn())
@@ -203,18 +200,16 @@ def steps(
         raise ValueError(f"start must be a Network, but is of type {type(start).__name__}.")
     cases, repeats = np.unique(as_data(start, data, missing=True), axis=0, return_counts=True)
 
-    def run(net: Network) -> Iterator[LearnedNetwork]:
-        before = -np.inf
-        for iteration in range(max_iter + 1):
-            counts, log_likelihood = expected_counts(net, cases, repeats)
-            objective = log_likelihood + _log_prior(net, alpha)
-            converged = bool(abs(objective - before) < tol * repeats.sum())
-            yield LearnedNetwork(net, log_likelihood, objective, iteration, converged)
-            if converged or iteration == max_iter:
-                return
-            net, before = from_counts(net, counts, alpha), objective
-
-    return run(start)
+    net, history = start, []
+    for iteration in range(max_iter + 1):
+        counts, log_likelihood = expected_counts(net, cases, repeats)
+        objective = log_likelihood + _log_prior(net, alpha)
+        history.append(objective)
+        converged = settled(history, tol * int(repeats.sum()))
+        yield LearnedNetwork(net, log_likelihood, objective, iteration, converged)
+        if converged or iteration == max_iter:
+            return
+        net = from_counts(net, counts, alpha)
 
 
 def fit(
@@ -240,7 +235,7 @@ def fit(
     cases, rng = as_data(net, data, missing=True), np.random.default_rng(rng)
     restarts = as_count(restarts, "restarts")
     if cases.min() > MISSING:
-        counts = _count(net, cases)
+        counts = count(net, cases)
         net = from_counts(net, counts, pseudocount)
         total = float(sum(xlogy(counts[v], table).sum() for v, table in net.tables.items()))
         return LearnedNetwork(net, total, total + _log_prior(net, pseudocount), 0, True)

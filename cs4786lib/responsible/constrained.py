@@ -10,18 +10,27 @@ regression only approximates the cheapest classifier. On new data the gaps carry
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from cs4786lib.learning import logistic
-from cs4786lib.numerics.inputs import Floats, Ints, Seed, as_points, as_positive, as_stopping
-from cs4786lib.numerics.runs import last
+from cs4786lib.numerics.frozen import frozen
+from cs4786lib.numerics.inputs import (
+    Floats,
+    Ints,
+    Names,
+    Seed,
+    as_points,
+    as_positive,
+    as_stopping,
+    column_names,
+)
+from cs4786lib.numerics.runs import last, stepwise
 from cs4786lib.responsible import fairness, lottery
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class RandomizedClassifier:
     """A lottery among m linear classifiers. Classifier j says yes where wⱼᵀx + bⱼ > 0.
 
@@ -31,6 +40,7 @@ class RandomizedClassifier:
     shares : (m,), the probability of using each classifier
     iterations : how many lotteries have been found, this one included
     converged : whether the next classifier fitted failed to undercut this lottery
+    names : those of the training columns, if they had any
     """
 
     weights: Floats
@@ -38,10 +48,11 @@ class RandomizedClassifier:
     shares: Floats
     iterations: int
     converged: bool
+    names: Names = None
 
     def chances(self, X: ArrayLike) -> Floats:
         """(n,): the probability of a yes for each of the (n, d) points."""
-        X = as_points(X, columns=len(self.weights))
+        X = as_points(X, columns=len(self.weights), names=self.names)
         votes = X @ self.weights + self.biases > 0
         return np.where(votes.all(axis=1), 1, votes @ self.shares).clip(0, 1)
 
@@ -71,6 +82,7 @@ def cheapest(X: Floats, costs: Floats, penalty: float = 1) -> tuple[Floats, floa
     return w, -float(cuts[refused.argmax()])
 
 
+@stepwise
 def steps(
     X: ArrayLike,
     y: ArrayLike,
@@ -90,7 +102,7 @@ def steps(
     1
     """
     y, groups, t = fairness.as_people(y, group)
-    X, g = as_points(X, rows=len(y), of="people"), len(groups)
+    names, X, g = column_names(X), as_points(X, rows=len(y), of="people"), len(groups)
     max_iter, tol = as_stopping(max_iter, tol, fewest=1)
     slack, penalty = (
         as_positive(slack, "slack", or_zero=True),
@@ -106,23 +118,19 @@ def steps(
     rules = [(nothing, -1.0), (nothing, 1.0), cheapest(X, np.where(y, -1.0, 1.0), penalty)]
     selected = [selection(*rule) for rule in rules]
 
-    def run() -> Iterator[RandomizedClassifier]:
-        for iteration in range(1, max_iter + 1):
-            best = lottery.best(np.array(selected), rate_weights, slack)
-            rules.append(cheapest(X, best.costs[t, y], penalty))
-            selected.append(selection(*rules[-1]))
-            *paid, offer = (np.array(selected) * best.costs).sum(axis=(1, 2))
-            converged = bool(offer >= best.shares @ paid - tol * len(y) - 1e-9)
+    for iteration in range(1, max_iter + 1):
+        best = lottery.best(np.array(selected), rate_weights, slack)
+        rules.append(cheapest(X, best.costs[t, y], penalty))
+        selected.append(selection(*rules[-1]))
+        *paid, offer = (np.array(selected) * best.costs).sum(axis=(1, 2))
+        converged = bool(offer >= best.shares @ paid - tol * len(y) - 1e-9)
 
-            used = np.flatnonzero(best.shares > 1e-12)
-            weights, biases = zip(*(rules[j] for j in used), strict=True)
-            yield RandomizedClassifier(
-                np.column_stack(weights), np.array(biases), best.shares[used], iteration, converged
-            )
-            if converged:
-                return
-
-    return run()
+        used = np.flatnonzero(best.shares > 1e-12)
+        weights, biases = zip(*(rules[j] for j in used), strict=True)
+        lots = np.column_stack(weights), np.array(biases), best.shares[used]
+        yield RandomizedClassifier(*lots, iteration, converged, names)
+        if converged:
+            return
 
 
 def fit(

@@ -14,12 +14,19 @@ An audit describes one sample, and takes the recorded Y for the truth. A small g
 that a decision is just, or lawful.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cs4786lib.numerics.inputs import Floats, Ints, as_bits, as_floats, as_fractions, as_labels
+from cs4786lib.numerics.frozen import frozen
+from cs4786lib.numerics.inputs import (
+    Floats,
+    Ints,
+    as_bits,
+    as_floats,
+    as_fractions,
+    as_labels,
+    with_nan,
+)
 
 RATES = ("base_rate", "selection_rate", "tpr", "fpr", "ppv", "npv")
 
@@ -61,10 +68,10 @@ def gap(*rates: ArrayLike) -> float:
     >>> gap([0.5, 0.25, 0.75], [0.1, 0.1, 0.2])
     0.5
     """
-    return float(np.ptp(np.asarray(rates, dtype=float), axis=1).max())
+    return float(np.ptp([with_nan(rate) for rate in rates], axis=1).max())
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Audit:
     """A table of counts for each group, with its rates, each (g,), and the gaps between groups.
 

@@ -6,11 +6,10 @@ Asking that such rates differ by at most a `slack` therefore makes a linear prog
 does not fit: a predictive value's denominator moves with the rule.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import Floats, Ints, as_choice, as_positive
 
 CRITERIA = {
@@ -21,7 +20,7 @@ CRITERIA = {
 """A row for each rate that must be equal: whether it counts those with Y=0, and those with Y=1."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Lottery:
     """The linear program's solution.
 

@@ -7,16 +7,15 @@ criterion in expectation over those coins, on the data that it was fitted to; on
 carry sampling error.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from cs4786lib.numerics.frozen import frozen
 from cs4786lib.numerics.inputs import Floats, Ints, Seed, as_labels, as_vector
 from cs4786lib.responsible import fairness, lottery
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Thresholds:
     """For each group, a few thresholds, and the probability of using each.
 

@@ -14,18 +14,28 @@ or spread, and do not tune the settings on the private rows. Not for real secret
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from cs4786lib.numerics.inputs import Floats, Ints, Seed, as_bits, as_count, as_points, as_positive
-from cs4786lib.numerics.runs import last
+from cs4786lib.numerics.frozen import frozen
+from cs4786lib.numerics.inputs import (
+    Floats,
+    Ints,
+    Names,
+    Seed,
+    as_bits,
+    as_count,
+    as_points,
+    as_positive,
+    column_names,
+)
+from cs4786lib.numerics.runs import last, stepwise
 from cs4786lib.responsible.privacy import Budget, gaussian_sigma
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class PrivateModel:
     """A linear classifier. It holds no loss and no verdict on convergence: those would leak.
 
@@ -35,12 +45,14 @@ class PrivateModel:
     bias : the intercept
     sigma : the standard deviation of the noise in each entry of each step's gradient
     iterations : how many steps led to it
+    names : those of the training columns, if they had any
     """
 
     weights: Floats
     bias: float
     sigma: float
     iterations: int
+    names: Names = None
 
     def probabilities(self, X: ArrayLike) -> Floats:
         """(m, 2): the probabilities of the labels 0 and 1 for each of the (m, d) points."""
@@ -48,7 +60,8 @@ class PrivateModel:
         return np.column_stack([1 - yes, yes])
 
     def _chances(self, X: ArrayLike) -> Floats:
-        return expit(as_points(X, columns=len(self.weights)) @ self.weights + self.bias)
+        X = as_points(X, columns=len(self.weights), names=self.names)
+        return expit(X @ self.weights + self.bias)
 
     def predict(self, X: ArrayLike) -> Ints:
         """(m,): the likelier label, 0 or 1."""
@@ -70,6 +83,7 @@ def clipped_mean(G: Floats, clip: float) -> Floats:
     return (clip / np.maximum(lengths, clip)) @ G / len(G)
 
 
+@stepwise
 def steps(
     X: ArrayLike,
     y: ArrayLike,
@@ -86,7 +100,7 @@ def steps(
 
     The `budget` pays for the whole run at the call, however many of its steps are then taken.
     """
-    X, y = as_points(X), as_bits(y, "y").astype(np.intp)
+    names, X, y = column_names(X), as_points(X), as_bits(y, "y").astype(np.intp)
     if len(y) != len(X):
         raise ValueError(f"y must have one label for each of X's {len(X)} rows, but has {len(y)}.")
     clip, rate = as_positive(clip, "clip"), as_positive(rate, "rate")
@@ -95,16 +109,13 @@ def steps(
     if budget is not None:
         budget.spend(epsilon, delta)
 
-    X = np.vstack([X.T, np.ones(len(X))]).T  # a constant feature for the bias; columns contiguous
-
-    def run(theta: Floats) -> Iterator[PrivateModel]:
-        yield PrivateModel(theta[:-1].copy(), 0.0, sigma, 0)
-        for iteration in range(1, iterations + 1):
-            noisy = clipped_mean(gradients(theta, X, y), clip) + rng.normal(0, sigma, len(theta))
-            theta = theta - rate * noisy
-            yield PrivateModel(theta[:-1].copy(), float(theta[-1]), sigma, iteration)
-
-    return run(np.zeros(X.shape[1]))
+    X = np.column_stack([X, np.ones(len(X))])  # a constant feature for the bias
+    theta = np.zeros(X.shape[1])
+    yield PrivateModel(theta[:-1].copy(), 0.0, sigma, 0, names)
+    for iteration in range(1, iterations + 1):
+        noisy = clipped_mean(gradients(theta, X, y), clip) + rng.normal(0, sigma, len(theta))
+        theta = theta - rate * noisy
+        yield PrivateModel(theta[:-1].copy(), float(theta[-1]), sigma, iteration, names)
 
 
 def fit(

@@ -9,12 +9,19 @@ The same holdout is then asked how accurate that vote is.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cs4786lib.numerics.inputs import Floats, Ints, Seed, as_count, as_floats, as_positive
+from cs4786lib.numerics.frozen import frozen
+from cs4786lib.numerics.inputs import (
+    Floats,
+    Ints,
+    Seed,
+    as_count,
+    as_floats,
+    as_positive,
+)
 
 Rule = Callable[[Floats, Floats], ArrayLike]
 """Maps some queries' training means and holdout means to the answers that the analyst sees."""
@@ -44,7 +51,7 @@ def select(train: ArrayLike, reported: ArrayLike, n: int) -> Ints:
     return kept[np.argsort(-np.abs(train[kept]), kind="stable")]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Accuracies:
     """The vote's accuracy for each k: on the three sets of rows, and as `reported` by the rule."""
 

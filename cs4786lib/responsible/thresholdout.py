@@ -19,7 +19,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cs4786lib.numerics.inputs import Floats, Seed, as_count, as_floats, as_fraction, as_positive
+from cs4786lib.numerics.inputs import (
+    Floats,
+    Seed,
+    as_count,
+    as_floats,
+    as_fraction,
+    as_positive,
+    by_name,
+    column_names,
+    with_nan,
+)
 from cs4786lib.responsible.privacy import BudgetSpent
 
 
@@ -78,7 +88,7 @@ class Laplace:
 
     Parameters
     ----------
-    train, holdout : arrays with one row for each example
+    train, holdout : arrays with one row for each example. Tables' columns are put in train's order
     threshold : T, the disagreement that is tolerated
     sigma : the *scale* σ of the answers' noise; the threshold's is 2σ, and each comparison's 4σ
     budget : B
@@ -98,6 +108,7 @@ class Laplace:
         budget: int,
         rng: Seed = None,
     ) -> None:
+        holdout = by_name(holdout, column_names(train), "holdout")
         self._train, self._holdout = _as_rows(train, "train"), _as_rows(holdout, "holdout")
         self._threshold = as_positive(threshold, "threshold", or_zero=True)
         self._sigma = as_positive(sigma, "sigma")
@@ -123,7 +134,7 @@ class Laplace:
 
         Once the budget is spent, every query raises `BudgetSpent`. A score outside [0, 1] is an
         error on the training set. On the holdout an error would leak, so there the score is
-        clipped, and NaN counts as 0.
+        clipped, and a missing one counts as 0.
         """
         if self._remaining == 0:
             raise BudgetSpent(
@@ -146,7 +157,7 @@ class Laplace:
 
 
 def _as_rows(data: ArrayLike, name: str) -> np.ndarray:
-    rows = np.asarray(data).view()
+    rows = (data if isinstance(data, np.ma.MaskedArray) else np.asarray(data)).view()
     if rows.ndim == 0 or len(rows) == 0:
         raise ValueError(f"{name} must have at least one row, but has shape {rows.shape}.")
     rows.flags.writeable = False  # so that a query cannot change the caller's data
@@ -154,7 +165,7 @@ def _as_rows(data: ArrayLike, name: str) -> np.ndarray:
 
 
 def _scores(query: Callable[[Any], ArrayLike], rows: np.ndarray) -> Floats:
-    scores = np.asarray(query(rows), dtype=float)
+    scores = with_nan(query(rows))
     if scores.shape != (len(rows),):
         raise ValueError(
             f"query must give one score for each row, shape ({len(rows)},), "

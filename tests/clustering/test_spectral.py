@@ -9,6 +9,7 @@ from scipy import sparse
 from cs4786lib import datasets
 from cs4786lib.clustering import spectral
 from cs4786lib.numerics.scores import adjusted_rand
+from tests.tracing import entered
 
 FORMS = pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 
@@ -202,3 +203,16 @@ def test_very_unequal_degrees_do_not_stop_the_search():
     A += A.T
     model = spectral.embed(sparse.csr_array(A), 2, normalized=False)
     assert_allclose(model.eigenvalues, np.linalg.eigvalsh(spectral.laplacian(A))[1:3], atol=1e-14)
+
+
+def test_fit_runs_the_taught_steps():
+    A = spectral.nearest_graph(np.random.default_rng(0).normal(size=(50, 2)))
+    taught = {"spectral.embed", "spectral.laplacian", "spectral.normalize", "kmeans.fit"}
+    assert taught <= entered(spectral.fit, A, 2, rng=0)
+
+
+def test_a_similarity_matrix_in_single_precision():
+    A = np.abs(np.corrcoef(np.random.default_rng(0).random((60, 50)), dtype=np.float32))
+    roots = np.sqrt(A.sum(axis=1, dtype=float))
+    expected = np.linalg.eigvalsh(np.eye(60) - A / roots / roots[:, None])[1:3]
+    assert spectral.embed(A, 2).eigenvalues == pytest.approx(expected, abs=1e-5)

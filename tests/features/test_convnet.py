@@ -6,6 +6,7 @@ import pytest
 from cs4786lib import datasets
 from cs4786lib.features import convnet
 from cs4786lib.numerics import splits
+from tests.tracing import entered
 
 IMAGES, LABELS = np.random.default_rng(0).normal(size=(6, 8, 9)), np.arange(6) % 3
 SMALL = {"filters": 2, "side": 3, "pool": 2, "rng": 0}
@@ -62,3 +63,16 @@ def test_a_loss_of_nan_counts_as_blowing_up(monkeypatch):
     monkeypatch.setattr(convnet, "gradient", lambda *given: (np.nan, gradient(*given)[1]))
     with pytest.raises(ValueError, match="blew up in epoch 1"):
         convnet.fit(np.ones((2, 3, 3)), [0, 1], side=2, pool=2, rng=0)
+
+
+def test_fit_runs_the_taught_steps():
+    steps = "convolve", "pool", "pool_gradient", "filter_gradient"
+    seen = entered(convnet.fit, np.eye(4).reshape(4, 2, 2), [0, 1, 0, 1], side=1, pool=2)
+    assert {f"convolution.{step}" for step in steps} <= seen
+
+
+def test_one_wild_pixel_does_not_dim_every_image():
+    images = np.ones((40, 4, 4))
+    images[7, 0, 0] = 1e6
+    with pytest.raises(ValueError, match=r"images\[7\] has a pixel of size 1e\+06"):
+        convnet.fit(images, np.arange(40) % 2, side=2, pool=3)

@@ -7,6 +7,7 @@ from scipy import stats
 from scipy.spatial.distance import cdist
 
 from cs4786lib.features import outliers
+from tests.tracing import entered
 
 
 def contaminated(seed, n, d, share=0.25, distance=12.0):
@@ -21,8 +22,6 @@ def contaminated(seed, n, d, share=0.25, distance=12.0):
 def test_robust_summaries_agree_with_scipy(n):
     X = np.random.default_rng(n).standard_cauchy((n, 3))
     assert_allclose(outliers.mad(X), stats.median_abs_deviation(X, scale="normal"))
-    for share in 0, 0.1, 0.49:
-        assert_allclose(outliers.trimmed_mean(X, share), stats.trim_mean(X, share))
 
 
 def test_robust_z_survives_just_under_half_and_a_zero_mad():
@@ -114,7 +113,6 @@ def test_a_majority_on_a_line_is_reported():
     [
         (outliers.mad, ([],), "n ≥ 1"),
         (outliers.robust_z, ([1, np.nan],), "nan"),
-        (outliers.trimmed_mean, ([1, 2], 0.5), "below 0.5"),
         (outliers.cutoff, (2, 5), "at most 1"),
         (outliers.fit, (np.eye(3),), "more rows than columns"),
         (outliers.fit, (contaminated(0, 20, 2), 10), "h must be a whole number from 11 to 20"),
@@ -127,14 +125,31 @@ def test_bad_input_is_named(function, arguments, message):
         function(*arguments)
 
 
-@pytest.mark.parametrize(("share", "cut"), [(0.29, 29), (0.289, 28), (0.5 - 1e-15, 49)])
-def test_the_number_trimmed_survives_rounding(share, cut):
-    x = np.arange(100.0) ** 2
-    assert outliers.trimmed_mean(x, share) == x[cut:-cut].mean()
-
-
 def test_fit_stops_at_max_iter():
     X = np.random.default_rng(0).normal(size=(2000, 5))
     short, full = (outliers.fit(X, restarts=0, max_iter=limit) for limit in (1, 500))
     assert (short.iterations, short.converged) == (3, False)
     assert full.iterations > 3 and full.converged
+
+
+def test_fit_runs_the_taught_steps():
+    taught = {f"outliers.{step}" for step in ("tightest", "steps", "concentrate", "inflate")}
+    assert taught <= entered(outliers.fit, contaminated(0, 30, 2), rng=0)
+
+
+def test_a_column_in_which_most_points_agree_is_named():
+    X = np.column_stack([contaminated(0, 200, 3), np.arange(200) % 5 == 0])
+    with pytest.raises(ValueError, match="no variance in column 3"):
+        outliers.fit(X, rng=0)
+    with pytest.raises(ValueError, match="no variance in column 'd'"):
+        outliers.fit(pytest.importorskip("pandas").DataFrame(X, columns=list("abcd")), rng=0)
+
+
+def test_a_tables_columns_are_matched_by_name():
+    X = contaminated(0, 40, 2)
+    table = pytest.importorskip("pandas").DataFrame(X, columns=["a", "b"])
+    swapped = table[["b", "a"]]
+    for model in outliers.classical(table), outliers.fit(table, rng=0):
+        assert_allclose(model.scores(swapped), model.scores(X))
+        assert_allclose(*(next(outliers.steps(data, model)).mean for data in (swapped, X)))
+    assert_allclose(outliers.neighbor_scores(table, 1, swapped), 0)

@@ -7,6 +7,7 @@ from scipy import sparse
 
 from cs4786lib import datasets
 from cs4786lib.features import text
+from tests.tracing import entered
 
 
 def test_counts_agree_with_scikit_learn():
@@ -108,3 +109,14 @@ def test_plain_text_is_split_as_the_pattern_for_a_word_would_split_it():
 def test_a_string_is_not_taken_for_a_vocabulary_of_letters():
     with pytest.raises(ValueError, match="words must be a list of words, not a string"):
         text.counts([["a", "cat"]], "cat")
+
+
+def test_fit_runs_the_taught_steps():
+    taught = {f"text.{step}" for step in ("ngrams", "vocabulary", "counts", "idf", "weigh")}
+    assert taught <= entered(text.fit, [["a", "b"]], 2)
+
+
+@pytest.mark.parametrize("gap", [None, float("nan")])
+def test_a_missing_document_is_named(gap):
+    with pytest.raises(ValueError, match="Drop missing"):
+        text.fit([["a"], gap])

@@ -89,7 +89,10 @@ def test_no_steps_puts_off_its_checks_until_the_first_state(name):
         (lambda: hmm.steps([1, 2], 2), "start must be"),
         (lambda: table_learning.steps([[0, 5]], Network(datasets.rain_and_lawn())), "data"),
         (lambda: table_learning.steps([[0, 1]], [[0, 1]]), "start must be"),
-        (lambda: particle_filter.steps(particle_filter.from_hmm(COUNTER), [1], 0), "n must be"),
+        (
+            lambda: particle_filter.steps(particle_filter.random_walk(0, 1, 1, 1), [1], 0),
+            "n must be",
+        ),
         (lambda: constrained.steps(X, Y, list("aaabbb"), slack=-1), "slack must be"),
         (lambda: convnet.steps(np.ones((6, 3, 3)), Y), "side must be"),
         (lambda: elimination.steps([], ["a"]), "order must"),

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.special import logsumexp
 
 from cs4786lib import datasets
 from cs4786lib.probabilistic import bayes_net, elimination, factors, simulation
@@ -10,6 +11,7 @@ from tests.probabilistic.small_networks import (
     random_network,
     star,
 )
+from tests.tracing import entered
 
 ASIA, ALARM = bayes_net.Network(datasets.asia()), bayes_net.Network(datasets.alarm())
 
@@ -120,12 +122,17 @@ def test_bad_factors():
 @pytest.mark.parametrize("scopes", [["avbc", "cvd"], ["vabcd", "ve", "fv"], ["abcv", "v"], ["av"]])
 @pytest.mark.parametrize("states", [2, 5])
 @pytest.mark.parametrize(("spread", "zeros"), [(1, 0), (30, 0.6), (500, 0.6), (1, 1)])
-def test_contracting_equals_multiplying_and_then_summing(scopes, states, spread, zeros):
+def test_a_step_sums_the_product_even_where_it_underflows(scopes, states, spread, zeros):
     rng, tables = np.random.default_rng(0), []
     for scope in scopes:
         logs = rng.normal(-2000, spread, [states + (v == "v") for v in scope])
         logs[rng.random(logs.shape) < zeros] = -np.inf
         tables.append(factors.Factor(tuple(scope), logs))
-    expected, got = factors.sum_out(factors.multiply(tables), "v"), factors.contract(tables, "v")
-    assert sorted(got.variables) == sorted(expected.variables)
-    np.testing.assert_allclose(got.along(expected.variables), expected.log_table, rtol=1e-13)
+    product, got = factors.multiply(tables), elimination.eliminate(tables, "v")
+    expected = logsumexp(product.along(["v", *got.variables]), axis=0)
+    np.testing.assert_allclose(got.log_table, expected, rtol=1e-13)
+
+
+def test_a_query_runs_the_taught_steps():
+    taught = {"factors.restrict", "factors.multiply", "factors.sum_out", "elimination.steps"}
+    assert taught <= entered(elimination.query, ALARM, "hypovolemia", {"blood pressure": "low"})

@@ -7,6 +7,7 @@ from cs4786lib import datasets
 from cs4786lib.numerics.derivatives import numerical_gradient
 from cs4786lib.probabilistic import estimation
 from cs4786lib.probabilistic.estimation import Beta, Dirichlet, NormalInverseGamma
+from tests.tracing import entered
 
 
 def test_the_earthquake_rate():
@@ -23,7 +24,7 @@ def test_no_other_parameter_is_more_likely(seed):
         return log_p(best).sum() >= log_p(others).sum(axis=1).max() - 1e-12
 
     assert likeliest(
-        lambda p: stats.bernoulli.logpmf(tosses, p), estimation.coin_mle(tosses), rivals
+        lambda p: stats.bernoulli.logpmf(tosses, p), estimation.category_mle(tosses, 2)[1], rivals
     )
     rate = estimation.poisson_mle(counts)
     assert likeliest(lambda r: stats.poisson.logpmf(counts, r), rate, 9 * rivals)
@@ -113,10 +114,10 @@ def test_a_belief_keeps_its_own_parameters():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: estimation.coin_mle([]), "tosses is empty"),
-        (lambda: estimation.coin_mle([0, 2]), "tosses must run from 0 to 1"),
-        (lambda: estimation.coin_mle([0.5]), "whole"),
-        (lambda: estimation.coin_mle(["heads"]), "real numbers"),
+        (lambda: estimation.category_mle([], 2, "tosses"), "tosses is empty"),
+        (lambda: estimation.category_mle([0, 2], 2, "tosses"), "tosses must run from 0 to 1"),
+        (lambda: estimation.category_mle([0.5], 2, "tosses"), "whole"),
+        (lambda: estimation.category_mle(["heads"], 2, "tosses"), "real numbers"),
         (lambda: estimation.category_mle([-1], 3), "from 0 to 2"),
         (lambda: estimation.category_mle([[0, 1]], 3), r"shape \(n,\)"),
         (lambda: estimation.poisson_mle([]), "empty"),
@@ -134,3 +135,21 @@ def test_a_belief_keeps_its_own_parameters():
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_an_update_runs_the_taught_steps():
+    assert "estimation.tally" in entered(estimation.Beta(1, 1).update, [0, 1])
+    prior = estimation.NormalInverseGamma(0, 1, 1, 1)
+    assert "estimation.gaussian_mle" in entered(prior.update, [0, 1])
+
+
+def test_a_masked_toss_is_not_counted_as_a_toss():
+    with pytest.raises(ValueError, match=r"tosses\[1\] is missing"):
+        estimation.Beta(1, 1).update(np.ma.masked_equal([0, 1], 1))
+
+
+def test_a_tables_columns_are_matched_by_name():
+    X = np.random.default_rng(0).normal([0, 9], [1, 3], (20, 2))
+    table = pytest.importorskip("pandas").DataFrame(X, columns=["a", "b"])
+    model = estimation.gaussian_mle(table)
+    assert model.log_density(table[["b", "a"]]) == pytest.approx(model.log_density(X))

@@ -7,12 +7,23 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from cs4786lib import datasets
 from cs4786lib.probabilistic import hmm, particle_filter, sampling
+from tests.tracing import entered
 
 RIVER = {"mean": 1000, "variance": 200**2, "drift": 1469.1, "noise": 15099}
 FLOW = datasets.nile()[1]
 STILL = particle_filter.StateSpace(
     lambda n, rng: np.arange(n), lambda z, t, rng: z, lambda z, logs: np.array(logs)[z]
 )
+
+
+def from_hmm(model):
+    """The same model for particles, each of which is a state from 0 to k − 1."""
+    ends = model.transition.cumsum(axis=1)[:, :-1]
+    return particle_filter.StateSpace(
+        lambda n, rng: rng.choice(len(model.start), n, p=model.start),
+        lambda z, t, rng: (rng.random((len(z), 1)) >= ends[z]).sum(axis=1),
+        lambda z, observation: model.emission.log_evidence([observation])[0, z],
+    )
 
 
 def test_kalman_equals_conditioning_the_joint_gaussian():
@@ -40,10 +51,7 @@ def test_no_bias_against_the_forward_algorithm(resample, threshold):
     A = [[0.7, 0.3, 0], [0.1, 0.5, 0.4], [0.3, 0.1, 0.6]]
     model, x = hmm.HMM([0.6, 0.1, 0.3], A, hmm.Poisson([1, 3, 6])), [2, 0, 4, 7, 3, 1]
     options = {"threshold": threshold, "resample": resample, "rng": np.random.default_rng(0)}
-    runs = (
-        particle_filter.steps(particle_filter.from_hmm(model), x, 2000, **options)
-        for _ in range(40)
-    )
+    runs = (particle_filter.steps(from_hmm(model), x, 2000, **options) for _ in range(40))
     beliefs = np.array([[np.bincount(c.particles, c.weights, 3) for c in run] for run in runs])
     errors = beliefs.mean(axis=0) - hmm.forward(model, x).filtered
     assert (np.abs(errors) <= 5 * beliefs.std(axis=0) / np.sqrt(40)).all()
@@ -51,7 +59,7 @@ def test_no_bias_against_the_forward_algorithm(resample, threshold):
 
 def test_published_umbrella_values():
     B = hmm.Categorical([[0.1, 0.9], [0.8, 0.2]])
-    model = particle_filter.from_hmm(hmm.HMM([0.5, 0.5], [[0.7, 0.3], [0.3, 0.7]], B))
+    model = from_hmm(hmm.HMM([0.5, 0.5], [[0.7, 0.3], [0.3, 0.7]], B))
     dry = particle_filter.run(model, [1, 1], 100_000, rng=0).means
     assert_allclose(1 - dry, [0.8181818, 0.8833570], atol=0.005)
 
@@ -103,3 +111,19 @@ def test_bad_input_is_explained():
     ]:
         with pytest.raises(ValueError, match=message):
             call()
+
+
+def test_run_takes_the_taught_steps():
+    taught = {"particle_filter.reweigh", "sampling.effective_sample_size", "sampling.systematic"}
+    assert taught <= entered(particle_filter.run, particle_filter.random_walk(**RIVER), FLOW, 50)
+
+
+def test_a_tables_observations_are_its_rows():
+    model, table = (
+        particle_filter.random_walk(**RIVER),
+        pytest.importorskip("pandas").DataFrame(FLOW),
+    )
+    tracks = [particle_filter.run(model, x, 50, rng=0).means for x in (table, FLOW)]
+    assert_array_equal(*tracks)
+    with pytest.raises(ValueError, match=r"At step 1.*missing"):
+        particle_filter.run(model, np.ma.masked_equal([1000, 0], 0), 50)

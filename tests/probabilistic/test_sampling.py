@@ -123,3 +123,14 @@ def test_bad_targets_and_proposals(log_target, proposal, n, message):
 def test_bad_gaussians(mean, spread):
     with pytest.raises(ValueError, match="spread"):
         sampling.gaussian(mean, spread)
+
+
+def test_masked_numbers_are_refused():
+    masked = np.ma.masked_equal([0.5, 0.25], 0.25)
+    for call in (
+        lambda: sampling.systematic(masked),
+        lambda: sampling.pick([1, 1], masked),
+        lambda: sampling.importance(lambda z: masked, sampling.gaussian(0, 1), 2),
+    ):
+        with pytest.raises(ValueError, match=r"nan|missing"):
+            call()

@@ -3,8 +3,9 @@ import pytest
 
 from cs4786lib import datasets
 from cs4786lib.probabilistic import bayes_net, hmm, messages, simulation, table_learning
-from cs4786lib.probabilistic.bayes_net import MISSING
+from cs4786lib.probabilistic.bayes_net import MISSING, Network
 from tests.probabilistic.small_networks import joint, posterior, random_network, star
+from tests.tracing import entered
 
 
 def with_gaps(seed, n):
@@ -108,3 +109,24 @@ def test_refusals():
         table_learning.fit(net, [[0, 1]], pseudocount=-1)
     with pytest.raises(ValueError, match="repeats"):
         table_learning.expected_counts(net, [[0, 1]], [1, 2])
+
+
+def test_fit_runs_the_taught_steps():
+    net = Network(datasets.rain_and_lawn())
+    for case, step in ([0, 1], "count"), ([-1, 1], "expected_counts"):
+        taught = {f"table_learning.{step}", "table_learning.from_counts"}
+        assert taught <= entered(table_learning.fit, net, [case], rng=0)
+
+
+def test_columns_go_by_name_and_every_kind_of_gap_is_missing():
+    net, pandas = Network(datasets.rain_and_lawn()), pytest.importorskip("pandas")
+    data = np.array([[0, 0], [0, 1], [-1, 1], [1, -1], [0, 0]])
+    table = pandas.DataFrame(np.where(data < 0, np.nan, data), columns=net.variables)
+    expected = table_learning.fit(net, data, rng=0).net.tables["lawn"]
+    masked = np.ma.array(data.clip(min=0), mask=data < 0)
+    for same in table[["lawn", "rain"]], table.astype("Int64"), masked:
+        assert (table_learning.fit(net, same, rng=0).net.tables["lawn"] == expected).all()
+    with pytest.raises(ValueError, match="missing"):
+        table_learning.count(net, masked)
+    with pytest.raises(ValueError, match="no column 'lawn'"):
+        table_learning.fit(net, table.rename(columns={"lawn": "grass"}))

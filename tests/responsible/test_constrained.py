@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose
 from cs4786lib import datasets
 from cs4786lib.learning import logistic
 from cs4786lib.responsible import constrained, fairness, lottery
+from tests.tracing import entered
 
 
 def people(seed, n, g):
@@ -83,3 +84,16 @@ def test_limits_and_bad_input():
         constrained.fit(X[1:], y, group)
     with pytest.raises(ValueError, match="undefined, since group 'a' has nobody with y = 1"):
         constrained.fit(X, y * (group != "a"), group, "equal_opportunity")
+
+
+def test_fit_runs_the_taught_steps_and_matches_columns_by_name():
+    X = np.random.default_rng(0).normal(size=(60, 2))
+    table, y, group = (
+        pytest.importorskip("pandas").DataFrame(X, columns=["a", "b"]),
+        X[:, 0] > 0,
+        X[:, 1] > 0,
+    )
+    taught = {"constrained.steps", "constrained.cheapest", "lottery.best", "logistic.fit"}
+    assert taught <= entered(constrained.fit, X, y, group)
+    model = constrained.fit(table, y, group)
+    assert (model.chances(table[["b", "a"]]) == model.chances(X)).all()

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import linprog
 
 from cs4786lib.responsible import fairness, lottery, postprocessing
+from tests.tracing import entered
 
 
 def people(seed, n, g):
@@ -109,3 +110,8 @@ def test_bad_input_is_named(change, message):
     good = {"scores": [1, 2, 3, 4], "y": [0, 1, 0, 1], "group": list("aabb")}
     with pytest.raises(ValueError, match=message):
         postprocessing.fit(**good | change)
+
+
+def test_fit_runs_the_taught_steps():
+    taught = {"postprocessing.sweep", "postprocessing.corners", "lottery.best"}
+    assert taught <= entered(postprocessing.fit, [1, 2, 3, 4], [0, 1, 0, 1], list("aabb"))

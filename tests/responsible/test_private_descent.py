@@ -5,6 +5,7 @@ from scipy.optimize import approx_fprime
 from cs4786lib.learning import self_training
 from cs4786lib.responsible import privacy, private_descent
 from tests.responsible.audit import check_claim, generator
+from tests.tracing import entered
 
 
 def sample(n, seed=0):
@@ -112,3 +113,12 @@ def test_it_can_stand_in_for_any_other_classifier():
 
     end = self_training.fit([[-1], [-0.8], [0.8], [1]], [0, -1, -1, 1], learn)
     assert end.labels.tolist() == [0, 0, 1, 1]
+
+
+def test_fit_runs_the_taught_steps_and_matches_columns_by_name():
+    X = np.random.default_rng(0).normal(size=(60, 2))
+    table, y = pytest.importorskip("pandas").DataFrame(X, columns=["a", "b"]), X[:, 0] > 0
+    taught = {"private_descent.gradients", "private_descent.clipped_mean", "privacy.gaussian_sigma"}
+    assert taught <= entered(private_descent.fit, X, y, 1, 1e-6, clip=1)
+    model = private_descent.fit(table, y, 1, 1e-6, clip=1, rng=0)
+    assert model.probabilities(table[["b", "a"]]) == pytest.approx(model.probabilities(X))

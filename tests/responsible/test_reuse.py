@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from cs4786lib.responsible import reuse, thresholdout
+from tests.tracing import entered
 
 
 def guarded(rng, n=10_000):
@@ -83,3 +84,7 @@ def test_bad_ks(ks):
 def test_mismatched_correlations():
     with pytest.raises(ValueError, match="shape"):
         reuse.select([1, 2], [1], 4)
+
+
+def test_the_experiment_runs_the_taught_steps():
+    assert {"reuse.select", "reuse.plain"} <= entered(reuse.experiment, reuse.plain, [5], n=9, d=9)

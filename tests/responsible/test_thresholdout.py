@@ -129,3 +129,18 @@ def test_proven_settings_meet_the_conditions_of_the_theorem(tau, beta, m, B):
 def test_bad_input(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_the_holdouts_columns_are_matched_to_the_training_sets():
+    train = pytest.importorskip("pandas").DataFrame({"a": [1, 1], "b": [0, 0]})
+    guard = thresholdout.Laplace(train, train[["b", "a"]], threshold=0.1, sigma=1e-6, budget=1)
+    assert (guard.ask(lambda rows: rows[:, 0]), guard.remaining) == (1, 1)
+
+
+def test_a_masked_score_is_missing():
+    whole, masked = [1, 1], np.ma.array([1, 1], mask=[False, True])
+    options = {"threshold": 0.1, "sigma": 1e-6, "budget": 1, "rng": 0}
+    answer = thresholdout.Laplace(whole, masked, **options).ask(lambda rows: rows)
+    assert answer == pytest.approx(0.5, abs=1e-4)
+    with pytest.raises(ValueError, match="gave nan"):
+        thresholdout.Laplace(masked, whole, **options).ask(lambda rows: rows)

@@ -15,7 +15,7 @@ from cs4786lib.numerics.inputs.arrays import (
 )
 from cs4786lib.numerics.inputs.columns import Names, by_name, column_names, with_names
 from cs4786lib.numerics.inputs.labels import as_bits, as_labels
-from cs4786lib.numerics.inputs.missing import is_missing
+from cs4786lib.numerics.inputs.missing import is_missing, with_nan
 from cs4786lib.numerics.inputs.pairs import (
     MAX_PAIRWISE_POINTS,
     Matrix,

@@ -38,3 +38,15 @@ def is_masked(values: Any) -> Any:
     if isinstance(values, list | tuple) and values and isinstance(values[0], np.ma.MaskedArray):
         values = np.ma.array(values)
     return values.mask if isinstance(values, np.ma.MaskedArray) else np.False_
+
+
+def with_nan(values: Any) -> NDArray[np.float64]:
+    """Return `values` as floats with NaN for each missing one, where that is not yet an error.
+
+    >>> with_nan(np.ma.masked_equal([1, 9], 9))
+    array([ 1., nan])
+    """
+    array = np.asarray(values)
+    if array.dtype.kind == "O" or is_masked(values).any():
+        array = np.where(is_missing(values), np.nan, array)
+    return array.astype(float, copy=False)
