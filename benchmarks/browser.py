@@ -18,6 +18,10 @@ PRESS = """async (control, [key, keyCode]) => {
     await new Promise((wake) => setTimeout(wake, 50 + 17 * Math.random())); // at any phase
     const before = source(), start = performance.now();
     control.dispatchEvent(new KeyboardEvent("keydown", { key, keyCode, bubbles: true }));
+    if (control.type === "range") { // the browser's own slider heeds only real keys
+        control.stepUp(keyCode - 38);
+        control.dispatchEvent(new Event("input"));
+    }
     let watcher;
     const changed = await new Promise((answer) => {
         watcher = new MutationObserver(() => source() && source() !== before && answer(true));
@@ -49,7 +53,7 @@ WAYS = {
 def _waits(cell: Any, presses: int) -> list[float]:
     cell.locator("canvas[data-frame], img").first.scroll_into_view_if_needed()
     waits = []
-    for control in cell.locator(".noUi-handle, .cs4786-handle").all()[:2]:
+    for control in cell.locator(".noUi-handle, [type=range], .cs4786-handle").all()[:2]:
         keys = [["ArrowRight", 39], ["ArrowLeft", 37]] * (presses // 2)
         waits += [control.evaluate(PRESS, key) for key in keys]
     return [wait for wait in waits if wait]

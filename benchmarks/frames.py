@@ -13,7 +13,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import ipywidgets as widgets
 import matplotlib
 import numpy as np
 from IPython.core.pylabtools import print_figure
@@ -25,27 +24,19 @@ from cs4786lib.grading import notebooks
 MOVES = 8
 
 
-def _values(widget: Any) -> list[Any]:
-    if isinstance(widget, widgets.Checkbox):
-        return [not widget.value, widget.value]
-    if hasattr(widget, "options"):
-        return list(widget.options[:: max(1, len(widget.options) // MOVES)])
-    places = np.linspace(widget.min, widget.max, MOVES)
-    return (widget.base**places if hasattr(widget, "base") else places).tolist()
-
-
-def moves(explorer: Explorer) -> Iterator[Any]:
-    """Yield functions, each of which moves one control a little further through its range."""
-    for knob in explorer.knobs.values():
-        for value in [*_values(knob.widget), knob.widget.value]:
-            yield lambda w=knob.widget, v=value: setattr(w, "value", v)
+def moves(explorer: Explorer) -> Iterator[dict[str, Any]]:
+    """Yield positions, each of which takes one control a little further through its range."""
+    for name, knob in explorer.knobs.items():
+        for stop in [
+            *np.unique(np.linspace(0, len(knob.values) - 1, MOVES, dtype=int)),
+            knob.start,
+        ]:
+            yield {name: int(stop)}
     for name, pointer in explorer.pointers.items():
         (left, right), (bottom, top) = explorer.screen.panels[name]["limits"]
         for part in np.linspace(0.2, 0.8, MOVES).tolist():
             point = [left + part * (right - left), bottom + part**2 * (top - bottom)]
-            kept = pointer.start if pointer.kind == "add" else pointer.start[1:]
-            points = explorer.screen.points | {name: [point, *kept]}
-            yield lambda p=points: setattr(explorer.screen, "points", p)
+            yield {name: [point, *(pointer.start if pointer.kind == "add" else pointer.start[1:])]}
 
 
 def as_interact_would(explorer: Explorer) -> None:
@@ -69,7 +60,7 @@ def measure(explorer: Explorer) -> dict[str, Any]:
     ours, peer = [], []
     for move in moves(explorer):
         before, start = explorer.screen.frame, time.process_time()
-        move()
+        explorer.move(move)
         middle = time.process_time()
         if explorer.screen.frame is not before:
             as_interact_would(explorer)

@@ -5,7 +5,6 @@ import io
 import itertools
 import warnings
 
-import ipywidgets as widgets
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -18,17 +17,10 @@ def explorers():
     return [thing for thing in gc.get_objects() if type(thing) is Explorer]
 
 
-def stops(widget):
-    """A choice's options, a toggle's two states, or a slider's ends and middle."""
-    if isinstance(widget, widgets.Checkbox):
-        return [False, True]
-    if isinstance(widget, widgets.Dropdown):
-        return list(widget.options)
-    if isinstance(widget, widgets.SelectionSlider):
-        return [widget.options[i] for i in (0, len(widget.options) // 2, -1)]
-    middle = widget.min + round((widget.max - widget.min) / widget.step / 2) * widget.step
-    places = [widget.min, middle, widget.max]
-    return [widget.base**p for p in places] if hasattr(widget, "base") else places
+def stops(knob):
+    """The positions of a choice's options, a toggle's two states, or a slider's ends and middle."""
+    last = len(knob.values) - 1
+    return list(range(last + 1)) if knob.kind == "choice" else sorted({0, last // 2, last})
 
 
 def gestures(explorer, name, places=((0.3, 0.7), (0.62, 0.45), (1.0, 0.0))):
@@ -44,10 +36,7 @@ def gestures(explorer, name, places=((0.3, 0.7), (0.62, 0.45), (1.0, 0.0))):
 
 
 def put(explorer, name, value):
-    if name in explorer.knobs:
-        explorer.knobs[name].widget.value = value
-    else:
-        explorer.screen.points = explorer.screen.points | {name: value}
+    explorer.move({name: explorer.controls[name].position(value)})
 
 
 def full_redraw(explorer):
@@ -75,23 +64,22 @@ def differing_pixels(a, b):
     )
 
 
-def sweep(explorer):
+def sweep(explorer, captioned=False):
     title = explorer.draw.__name__
-    controls = {name: stops(knob.widget) for name, knob in explorer.knobs.items()}
-    start = {name: knob.widget.value for name, knob in explorer.knobs.items()}
-    start |= {name: pointer.start for name, pointer in explorer.pointers.items()}
-    current, effective = dict(start), set()
+    controls = {name: stops(knob) for name, knob in explorer.knobs.items()}
+    start = explorer.screen.start
+    effective = set()
 
     def where():
-        return f"explorer `{title}` at {current}"
+        return f"explorer `{title}` at {explorer.settings()}"
 
     def move(setting):
         for name, value in setting.items():
             before = explorer.screen.frame, explorer.screen.caption
-            current[name] = value
-            put(explorer, name, value)
+            explorer.move({name: value})
             if explorer.error:
                 raise AssertionError(f"{where()} raised {explorer.error!r}") from explorer.error
+            assert explorer.screen.caption or not captioned, f"{where()} returns no caption"
             if before != (explorer.screen.frame, explorer.screen.caption):
                 effective.add(name)
 
@@ -104,18 +92,19 @@ def sweep(explorer):
             f"{where()}: text is cut off"
         )
 
-    explorer.redraw()
+    explorer.move(start | explorer.saved)
     if explorer.error:
         raise AssertionError(f"{where()} raised {explorer.error!r}") from explorer.error
-    first = np.asarray(Image.open(io.BytesIO(explorer._first_frame)))
-    assert differing_pixels(explorer.stage.pixels(), first) <= 40, f"{where()}: first frame changed"
+    saved = np.asarray(Image.open(io.BytesIO(explorer._saved_frame)))
+    assert differing_pixels(explorer.stage.pixels(), saved) <= 40, f"{where()}: saved frame changed"
+    explorer.move(start)
 
     controls |= {name: list(gestures(explorer, name)) for name in explorer.pointers}
     for name, values in controls.items():
         values = [value for value in values if value != start[name]]
         for value in values:
             move({name: value})
-            if value is values[-1] or isinstance(value, str):
+            if value is values[-1] or explorer.controls[name].kind == "choice":
                 inspect()
         move({name: start[name]})
 
@@ -136,4 +125,4 @@ def sweep_all(unanswered=False):
     with warnings.catch_warnings(action="error"):
         for explorer in explorers():
             if not (unanswered and isinstance(explorer.error, NotImplementedError)):
-                sweep(explorer)
+                sweep(explorer, captioned=True)

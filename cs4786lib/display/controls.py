@@ -1,25 +1,38 @@
 """What a reader can move in an explorer. Each function here describes one control."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any, Literal
 
-import ipywidgets as widgets
 import numpy as np
 from numpy.typing import ArrayLike
+
+MAX_STOPS = 2001
 
 
 @dataclass(frozen=True)
 class Knob:
-    """An ipywidgets control. `widget` holds the value, and `button`, if any, plays through it."""
+    """A control with a row of stops. Its position is the number of a stop, at first `start`.
 
-    widget: Any
-    button: Any = None
-    meanings: Mapping[str, Any] | None = None  # for a choice: what each name stands for
+    The reader sees the stop's name and the explorer gets its value. `seconds` is a player's pace.
+    """
 
-    def value(self) -> Any:
-        return self.meanings[self.widget.value] if self.meanings else self.widget.value
+    kind: Literal["slider", "choice", "toggle", "player"]
+    values: list[Any]
+    names: list[str]
+    start: int
+    label: str
+    seconds: float = 0.0
+
+    def value(self, position: int) -> Any:
+        return self.values[position]
+
+    def position(self, value: Any) -> int:
+        """The stop that is called `value`, or the nearest to that number."""
+        if self.kind == "choice":
+            return self.names.index(str(value))
+        return int(np.abs(np.array(self.values, float) - value).argmin())
 
 
 @dataclass(frozen=True)
@@ -33,6 +46,20 @@ class Pointer:
     def value(self, points: list[list[float]]) -> np.ndarray:
         array = np.array(points, dtype=float).reshape(-1, 2)
         return array[0] if self.kind == "single" else array
+
+    def position(self, value: ArrayLike) -> list[list[float]]:
+        return _pairs(np.atleast_2d(value))
+
+
+def _stops(low: float, high: float, step: float | None, whole: bool, log: bool) -> list[float]:
+    if whole and log:
+        return np.geomspace(low, high, 40).round().tolist()
+    if log:  # two digits are all that a hand can set, and they read well
+        count = round(np.log10(high / low) / step) if step else 100
+        return [float(f"{stop:.2g}") for stop in np.geomspace(low, high, count + 1)]
+    step = step or (1 if whole else (high - low) / 100 or 1)
+    step *= np.ceil((high - low) / step / MAX_STOPS) or 1
+    return np.arange(low, high, step).round(11 - int(np.log10(step))).tolist()
 
 
 def slider(
@@ -54,17 +81,10 @@ def slider(
     if log and low <= 0:
         raise ValueError(f"A log slider must start above zero, but low is {low}.")
     whole = all(isinstance(number, Integral) for number in (low, high, value, step or 1))
-    if whole and log:
-        stops = np.unique([value, *np.geomspace(low, high, 40).round()]).astype(int).tolist()
-        return Knob(widgets.SelectionSlider(options=stops, value=value, description=label))
-    if whole:
-        return Knob(widgets.IntSlider(value, low, high, step or 1, description=label))
-    if log:
-        kind, low, high = widgets.FloatLogSlider, np.log10(low), np.log10(high)
-    else:
-        kind = widgets.FloatSlider
-    step = step or (high - low) / 100
-    return Knob(kind(value, min=low, max=high, step=step, readout_format=".4", description=label))
+    between = (stop for stop in _stops(low, high, step, whole, log) if low < stop < high)
+    values = sorted({(int if whole else float)(stop + 0) for stop in (low, high, value, *between)})
+    names = [str(stop) if whole else f"{stop:.6g}" for stop in values]
+    return Knob("slider", values, names, values.index(value), label)
 
 
 def choice(
@@ -80,20 +100,17 @@ def choice(
     start = names[0] if value is None else str(value)
     if start not in names:
         raise ValueError(f"A choice among {names} cannot start at {value!r}.")
-    return Knob(widgets.Dropdown(options=names, value=start, description=label), None, meanings)
+    return Knob("choice", list(meanings.values()), names, names.index(start), label)
 
 
 def toggle(value: bool = False, *, label: str = "") -> Knob:
     """True or False."""
-    return Knob(widgets.Checkbox(value, description=label, indent=False))
+    return Knob("toggle", [False, True], ["off", "on"], int(value), label)
 
 
 def player(last: int, value: int = 0, *, seconds: float = 0.4, label: str = "") -> Knob:
     """A step from 0 to `last`, with a play button that advances it every `seconds`."""
-    step = slider(0, last, value, label=label).widget
-    button = widgets.Play(value=value, max=last, interval=round(1000 * seconds), show_repeat=False)
-    widgets.jslink((button, "value"), (step, "value"))
-    return Knob(step, button)
+    return replace(slider(0, last, value, label=label), kind="player", seconds=seconds)
 
 
 def _pairs(points: ArrayLike) -> list[list[float]]:

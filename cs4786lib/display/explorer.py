@@ -2,21 +2,23 @@
 
 import base64
 import io
-from collections.abc import Callable, Sequence
+import linecache
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import anywidget
-import ipywidgets as widgets
 import traitlets
 from IPython.display import display
 
-from cs4786lib.display import theme
+from cs4786lib.display import asleep, theme
 from cs4786lib.display.controls import Knob, Pointer
 from cs4786lib.display.snapshot import snapshot
 from cs4786lib.display.stage import Stage
 
 HERE = Path(__file__).parent
+SCRIPTS = ("knobs.js", "pointers.js", "screen.js")  # together they are one module
+ASLEEP = "This is a still picture. To get its controls, choose Run → Run All Cells."
 UNANSWERED = "This figure uses your code. Answer the task above, then run this cell again."
 UNDEFINED = "This figure needs `{}`. Run the cell that defines it, then run this cell again."
 
@@ -29,20 +31,24 @@ def _awaited(error: Exception | None) -> str:
 
 
 class Screen(anywidget.AnyWidget):
-    """The picture, its caption, and the handles of the pointers on it."""
+    """The controls, the picture and its caption. The browser asks for a frame by a message."""
 
-    _esm = (HERE / "screen.js").read_text(encoding="utf-8")
-    _css = (HERE / "screen.css").read_text(encoding="utf-8")
+    _esm = "".join((HERE / name).read_text("utf-8") for name in SCRIPTS)
+    _css = (HERE / "screen.css").read_text("utf-8")
 
-    frame = traitlets.Bytes().tag(sync=True)
+    knobs = traitlets.Dict().tag(sync=True)  # for each: its kind, label, stops' names and pace
     size = traitlets.List(traitlets.Float()).tag(sync=True)  # in CSS pixels
+    description = traitlets.Unicode().tag(sync=True)
+    start = traitlets.Dict().tag(sync=True)  # each control's position at first
+    positions = traitlets.Dict().tag(sync=True)  # and in this frame
+    answered = traitlets.Unicode().tag(sync=True)  # which of the browser's requests it is for
+    frame = traitlets.Bytes().tag(sync=True)
     caption = traitlets.Unicode().tag(sync=True)
     problem = traitlets.Unicode().tag(sync=True)
     panels = traitlets.Dict().tag(sync=True)  # for each pointer: where its axes are, and limits
-    points = traitlets.Dict().tag(sync=True)  # for each pointer: its [x, y] pairs
 
 
-class Explorer(widgets.VBox):
+class Explorer:
     """Controls above a figure. Make one with `explore`.
 
     Attributes
@@ -51,50 +57,44 @@ class Explorer(widgets.VBox):
     """
 
     def __init__(
-        self, draw: Callable, data: tuple, controls: dict[str, Knob | Pointer], stage: Stage
+        self,
+        draw: Callable,
+        data: tuple,
+        controls: dict[str, Knob | Pointer],
+        stage: Stage,
+        saved: Mapping[str, Any],
     ) -> None:
         self.draw, self.data = snapshot(draw, data)
-        self.stage = stage
+        self.stage, self.controls = stage, controls
         self.knobs = {name: c for name, c in controls.items() if isinstance(c, Knob)}
         self.pointers = {name: c for name, c in controls.items() if isinstance(c, Pointer)}
         self.error: Exception | None = None
-        inches = stage.figure.get_size_inches()
-        self.screen = Screen(size=(inches * theme.CSS_PIXELS_PER_INCH).tolist())
-        self.reset_pointers()
-        self.redraw()
-        self._first_frame = self._encode("PNG", compress_level=3) if self.screen.frame else b""
-
-        self.screen.observe(self.redraw, "points")
-        for knob in self.knobs.values():
-            knob.widget.observe(self.redraw, "value")
-        super().__init__([self._toolbar(), self.screen])
-        self.add_class("cs4786-explorer")
-
-    def _toolbar(self) -> widgets.Box:
-        items = []
-        for name, knob in self.knobs.items():
-            knob.widget.description = knob.widget.description or name.replace("_", " ")
-            knob.widget.style.description_width = "initial"
-            items.append(widgets.HBox([knob.button, knob.widget]) if knob.button else knob.widget)
-        if self.pointers:
-            reset = widgets.Button(description="Reset points", icon="undo")
-            reset.on_click(self.reset_pointers)
-            items.append(reset)
-        toolbar = widgets.Box(items)
-        toolbar.add_class("cs4786-toolbar")
-        return toolbar
-
-    def reset_pointers(self, _: object = None) -> None:
-        self.screen.points = {name: pointer.start for name, pointer in self.pointers.items()}
+        start = {name: control.start for name, control in controls.items()}
+        self.screen = Screen(
+            knobs={name: _for_browser(name, knob) for name, knob in self.knobs.items()},
+            size=(stage.figure.get_size_inches() * theme.CSS_PIXELS_PER_INCH).tolist(),
+            description=_description(draw),
+            start=start,
+        )
+        self.screen.on_msg(lambda _, asked, __: self.move(asked["positions"], asked["id"]))
+        self.move(start)  # first, since this frame settles the layout
+        self.saved = {name: controls[name].position(value) for name, value in saved.items()}
+        if saved:
+            self.move(self.saved)
+        self._saved_caption = self.screen.problem or self.screen.caption
+        self._saved_frame = self._encode("PNG", compress_level=3) if self.screen.frame else b""
+        if saved:
+            self.move(start)
 
     def settings(self) -> dict[str, Any]:
         """Each control's current value."""
-        values = {name: knob.value() for name, knob in self.knobs.items()}
-        return values | {n: p.value(self.screen.points[n]) for n, p in self.pointers.items()}
+        return {name: c.value(self.screen.positions[name]) for name, c in self.controls.items()}
 
-    def redraw(self, _: object = None) -> None:
+    def move(self, positions: Mapping[str, Any], request: str = "") -> None:
+        """Put the controls named in `positions` there, and draw the frame."""
         screen = self.screen
         with screen.hold_sync():
+            screen.positions, screen.answered = {**screen.positions, **positions}, request
             try:
                 caption = self.stage.render(lambda ax: self.draw(ax, *self.data, **self.settings()))
             except Exception as error:  # shown in place; the next setting may well be fine
@@ -122,13 +122,25 @@ class Explorer(widgets.VBox):
         return file.getvalue()
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict, dict]:
-        """The live widget, and its first frame for readers who have no kernel."""
-        bundle = super()._repr_mimebundle_(**options)
-        bundle["text/plain"] = self.screen.problem or self.screen.caption or "An explorer"
-        if not self._first_frame:
-            return bundle, {}
-        bundle["image/png"] = base64.b64encode(self._first_frame).decode()
-        return bundle, {"image/png": {"width": round(self.screen.size[0])}}
+        """The live widget, and its saved frame for readers who have no kernel."""
+        bundle = dict(self.screen._repr_mimebundle_(**options)[0])  # type: ignore[index]
+        bundle["text/plain"] = self._saved_caption or "An explorer"
+        metadata = asleep.marking(self._saved_caption, ASLEEP if self.controls else "")
+        if self._saved_frame:
+            bundle["image/png"] = base64.b64encode(self._saved_frame).decode()
+            metadata["image/png"] = {"width": round(self.screen.size[0])}
+        return bundle, metadata
+
+
+def _for_browser(name: str, knob: Knob) -> dict[str, Any]:
+    label = knob.label or name.replace("_", " ")
+    return {"kind": knob.kind, "label": label, "names": knob.names, "seconds": knob.seconds}
+
+
+def _description(draw: Callable) -> str:
+    """The comment that opens the explorer's cell, or else the function's name."""
+    first = linecache.getline(draw.__code__.co_filename, 1)
+    return first[1:].strip() if first.startswith("#") else draw.__name__.replace("_", " ")
 
 
 def explore(
@@ -136,6 +148,7 @@ def explore(
     panels: int | tuple[int, int] = 1,
     figsize: tuple[float, float] | None = None,
     widths: Sequence[float] | None = None,
+    saved: Mapping[str, Any] | None = None,
     **controls: Knob | Pointer,
 ) -> Callable[[Callable], Explorer]:
     """Show the decorated drawing function as an explorer.
@@ -153,6 +166,9 @@ def explore(
 
     Frames are fastest while limits and titles stand still, so put changing numbers in the caption.
     The explorer keeps its data and the notebook's variables as they are when its cell runs.
+
+    A reader without a kernel sees one frame: the first, or that with the values in `saved`, as in
+    ``saved={"k": 3}``.
     """
     for name, control in controls.items():
         if not isinstance(control, Knob | Pointer):
@@ -160,11 +176,13 @@ def explore(
                 f"{name}={control!r} is not a control. Use slider, choice, toggle, player, "
                 "draggable, pointer or clicks; pass data without a name, before the controls."
             )
+    if unknown := set(saved or ()) - set(controls):
+        raise TypeError(f"saved names {min(unknown)!r}, which is not one of the controls.")
     rows, columns = (1, panels) if isinstance(panels, int) else panels
 
     def show(draw: Callable) -> Explorer:
         stage = Stage(columns, rows, figsize or theme.figure_size(columns, rows), widths)
-        explorer = Explorer(draw, data, controls, stage)
+        explorer = Explorer(draw, data, controls, stage, saved or {})
         if line := _awaited(explorer.error):
             print(line)
         else:

@@ -1,121 +1,79 @@
-// The browser's half of an explorer: it shows frames, and turns the mouse, a finger or the
-// arrow keys into points in data coordinates. A "place" is a pair of fractions of one panel.
+// The browser's half of an explorer. It holds the controls' positions, and asks the kernel for one
+// frame at a time, so a busy kernel skips ahead to the last thing that the reader did.
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
-const clamp = (fraction) => Math.min(1, Math.max(0, fraction));
+const BEHIND_MS = 500; // a frame that takes longer than this is said to be late
+const LOST_MS = 3000; // after this the next move asks again, in case a request went astray
 
-function toData({ limits, log }, place) {
-  return limits.map(([low, high], axis) => {
-    const fraction = clamp(place[axis]);
-    return log[axis] ? low * (high / low) ** fraction : low + fraction * (high - low);
-  });
-}
-
-function toPlace({ limits, log }, point) {
-  return limits.map(([low, high], axis) =>
-    clamp(
-      log[axis]
-        ? Math.log(point[axis] / low) / Math.log(high / low)
-        : (point[axis] - low) / (high - low),
-    ),
-  );
-}
-
-function add(parent, tag, name) {
-  const element = parent.appendChild(document.createElement(tag));
-  element.className = `cs4786-${name}`;
-  return element;
-}
-
-// Lay one pointer's handles over its panel. Returns the function that moves them into place.
-function pointerLayer(model, picture, name) {
-  const area = add(picture, "div", "panel");
-  const panel = () => model.get("panels")[name];
-  const points = () => model.get("points")[name];
-  const adding = panel().kind === "add";
-  let cursor = [0.5, 0.5]; // where Enter adds a point
-  let held = null;
-
-  const places = () => (adding ? [cursor] : points().map((point) => toPlace(panel(), point)));
-
-  function put(index, place) {
-    const changed = [...points()];
-    changed[index] = toData(panel(), place);
-    model.set("points", { ...model.get("points"), [name]: changed });
-    model.save_changes();
+// Jupyter would take a key in a control for a command. It may have only those that go on or save.
+function keepKeys(el) {
+  function decide({ target, key, ctrlKey, metaKey, shiftKey }) {
+    const jupyters = ctrlKey || metaKey || key === "Escape" || (shiftKey && key === "Enter");
+    if (el.contains(target)) target.toggleAttribute("data-lm-suppress-shortcuts", !jupyters);
   }
-
-  const handles = places().map((_, index) => {
-    const handle = add(area, "button", adding ? "cursor" : "handle");
-    const help = adding ? "arrow keys move, Enter adds a point" : "drag, or use the arrow keys";
-    handle.title = `${name} ${adding ? "" : index + 1}: ${help}`;
-    handle.setAttribute("aria-label", handle.title);
-    handle.dataset.lmSuppressShortcuts = "true";
-    handle.addEventListener("keydown", (event) => {
-      const arrow = ARROWS[event.key];
-      if (arrow) {
-        const step = event.shiftKey ? 0.1 : 0.02;
-        const place = places()[index].map((part, axis) => clamp(part + step * arrow[axis]));
-        if (adding) cursor = place;
-        else put(index, place);
-        arrange();
-      } else if (adding && ["Enter", " "].includes(event.key)) {
-        put(points().length, cursor);
-      } else return;
-      event.preventDefault();
-      event.stopPropagation();
-    });
-    return handle;
-  });
-
-  function placeOf(event) {
-    const box = area.getBoundingClientRect();
-    return [(event.clientX - box.left) / box.width, (box.bottom - event.clientY) / box.height];
-  }
-
-  area.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0) return;
-    event.preventDefault();
-    const [x, y] = placeOf(event);
-    if (adding) return put(points().length, [x, y]);
-    const { width, height } = area.getBoundingClientRect();
-    const gaps = places().map(([u, v]) => Math.hypot((u - x) * width, (v - y) * height));
-    held = gaps.indexOf(Math.min(...gaps));
-    area.setPointerCapture(event.pointerId);
-    handles[held].focus({ preventScroll: true });
-    put(held, [x, y]);
-  });
-  area.addEventListener("pointermove", (event) => held !== null && put(held, placeOf(event)));
-  area.addEventListener("lostpointercapture", () => (held = null));
-
-  function arrange() {
-    const [left, bottom, width, height] = panel().box.map((part) => `${100 * part}%`);
-    Object.assign(area.style, { left, bottom, width, height });
-    places().forEach(([x, y], index) =>
-      Object.assign(handles[index].style, { left: `${100 * x}%`, top: `${100 * (1 - y)}%` }),
-    );
-  }
-  return arrange;
+  window.addEventListener("keydown", decide, true);
+  return () => window.removeEventListener("keydown", decide, true);
 }
 
 function render({ model, el }) {
+  el.classList.add("cs4786-explorer");
+  el.setAttribute("role", "group");
+  el.setAttribute("aria-label", model.get("description"));
+  const toolbar = add(el, "div", "toolbar");
   const picture = add(el, "div", "picture");
-  const image = add(picture, "canvas", "frame");
-  const caption = add(el, "div", "caption");
+  const image = add(picture, "canvas", "frame", { role: "img" });
+  const waiting = add(picture, "div", "waiting", { role: "status" });
+  const caption = add(el, "div", "caption", { role: "status" });
   const [width, height] = model.get("size");
   Object.assign(picture.style, { maxWidth: `${width}px`, aspectRatio: `${width} / ${height}` });
   caption.style.maxWidth = `${Math.max(width, 800)}px`;
-  caption.setAttribute("role", "status");
-  image.setAttribute("role", "img");
-  const layers = {};
+
+  let positions = model.get("positions");
+  let asked, lateness; // the request that the kernel has not answered yet
   let received = 0;
+  const views = {}; // for each control, the function that shows its position
+
+  function showLate(late) {
+    el.classList.toggle("cs4786-behind", late);
+    waiting.textContent = late ? "Waiting for the kernel…" : "";
+  }
+
+  function ask() {
+    asked = { id: String(Math.random()), positions, time: performance.now() };
+    model.send({ id: asked.id, positions });
+    lateness ??= setTimeout(showLate, BEHIND_MS, true);
+  }
+
+  function move(changes) {
+    positions = { ...positions, ...changes };
+    for (const show of Object.values(views)) show();
+    if (!asked || performance.now() - asked.time > LOST_MS) ask();
+  }
+
+  function answered() {
+    if (asked && asked.id !== model.get("answered")) return;
+    const onward = asked && asked.positions !== positions;
+    asked = lateness = void clearTimeout(lateness);
+    showLate(false);
+    if (onward) return ask();
+    positions = model.get("positions"); // another view of this explorer may have moved it
+    showControls();
+  }
+
+  function showControls() {
+    for (const name of Object.keys(model.get("panels"))) {
+      const panel = () => model.get("panels")[name];
+      const put = (points) => move({ [name]: points });
+      views[name] ??= pointerLayer(picture, name, panel, () => positions[name], put);
+    }
+    for (const show of Object.values(views)) show();
+  }
 
   // A bitmap is decoded once, off the page's thread, and shows sooner than an <img> would.
   async function showFrame() {
     if (!model.get("frame").byteLength) return;
     const number = ++received;
     // Frames have two pixels for each CSS pixel, and a canvas shrinks cleanly by two but no more.
-    const dots = Math.ceil(picture.clientWidth * devicePixelRatio);
+    const dots = Math.ceil(picture.getBoundingClientRect().width * devicePixelRatio);
     const shrink = dots && dots + 1 < width ? { resizeWidth: 2 * dots, resizeQuality: "high" } : {};
     const bitmap = await createImageBitmap(new Blob([model.get("frame")]), shrink);
     if (number < image.dataset.frame) return bitmap.close(); // a later frame overtook this one
@@ -127,24 +85,34 @@ function render({ model, el }) {
   function showText() {
     const problem = model.get("problem");
     caption.textContent = problem || model.get("caption");
-    image.setAttribute("aria-label", model.get("caption") || "An interactive figure");
+    image.setAttribute("aria-label", `${model.get("description")} ${model.get("caption")}`);
     el.classList.toggle("cs4786-problem", Boolean(problem));
   }
 
-  function showPointers() {
-    for (const name of Object.keys(model.get("panels"))) {
-      (layers[name] ??= pointerLayer(model, picture, name))();
-    }
+  const knobs = model.get("knobs");
+  for (const [name, spec] of Object.entries(knobs)) {
+    const put = (position) => move({ [name]: position });
+    views[name] = knob(toolbar, spec, () => positions[name], put, () => !asked);
+  }
+  const firstPoints = Object.entries(model.get("start")).filter(([name]) => !(name in knobs));
+  if (firstPoints.length) {
+    const reset = add(toolbar, "button", "", { textContent: "Reset points" });
+    reset.addEventListener("click", () => move(Object.fromEntries(firstPoints)));
   }
 
   model.on("change:frame", showFrame);
+  model.on("change:panels", showControls);
   for (const trait of ["caption", "problem"]) model.on(`change:${trait}`, showText);
-  for (const trait of ["panels", "points"]) model.on(`change:${trait}`, showPointers);
+  for (const trait of ["answered", "positions"]) model.on(`change:${trait}`, answered);
   showText();
-  showPointers();
+  showControls();
   const resizes = new ResizeObserver(showFrame); // it also fires when the picture first appears
   resizes.observe(picture);
-  return () => resizes.disconnect();
+  const releaseKeys = keepKeys(el);
+  return () => {
+    resizes.disconnect();
+    releaseKeys();
+  };
 }
 
 export default { render };
