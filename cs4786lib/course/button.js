@@ -3,10 +3,8 @@
 const NO_NOTEBOOK =
   "This editor does not let the button read the notebook. Save it, and score it in a terminal: " +
   "python run.py check NOTEBOOK";
-const NO_KERNEL = "The kernel was restarted or stopped. Run this cell again to use the button.";
 const OFFLINE = "Jupyter is not answering. If you stopped it, start it again and reload this page.";
 const STALE = "You have changed the notebook since this score. Press the button again.";
-const GONE = ["restarting", "autorestarting", "terminating", "dead"];
 
 function add(parent, tag, text = "", className = "") {
   return Object.assign(parent.appendChild(document.createElement(tag)), {
@@ -62,22 +60,18 @@ function render({ model, el }) {
   const result = add(el, "div");
   for (const part of [status, result]) part.setAttribute("role", "status");
 
-  let context, kernel; // of the notebook that holds the button, once it is on the page
+  let context; // of the notebook that holds the button, once it is on the page
   let asked, scored; // the notebook that is being scored, and the one whose score is shown
-  let gone = false;
   const connections = [];
 
   function update() {
-    const session = context.sessionContext.session;
-    gone ||= session?.kernel?.id !== kernel || GONE.includes(session.kernel.status);
-    const offline = session?.kernel?.connectionStatus !== "connected";
-    if (gone || offline) asked = undefined;
+    const offline = context.sessionContext.session?.kernel?.connectionStatus !== "connected";
+    if (offline) asked = undefined;
     const stale = Boolean(scored) && scored.text !== textOf(context);
     const waiting = "Scoring… If a cell is running, this may wait for it.";
-    const words = [gone ? NO_KERNEL : offline && OFFLINE, asked ? waiting : stale && STALE];
+    const words = [offline && OFFLINE, asked ? waiting : stale && STALE];
     const text = words.filter(Boolean).join(" ");
     if (status.textContent !== text) status.textContent = text;
-    button.disabled = gone;
     result.classList.toggle("cs4786-stale", stale || Boolean(asked));
   }
 
@@ -85,11 +79,7 @@ function render({ model, el }) {
     if (context) return;
     context = window.cs4786?.documentAround(el)?.context;
     if (!context) return;
-    const { sessionContext: session } = context;
-    kernel = session.session?.kernel?.id;
-    const { statusChanged, kernelChanged, connectionStatusChanged } = session;
-    connections.push(statusChanged, kernelChanged, connectionStatusChanged);
-    connections.push(context.model.contentChanged);
+    connections.push(context.sessionContext.connectionStatusChanged, context.model.contentChanged);
     for (const signal of connections) signal.connect(update);
   }
   const appearing = new ResizeObserver(connect);

@@ -11,6 +11,7 @@ import anywidget
 from IPython.display import display
 
 from cs4786lib.course.layout import Course
+from cs4786lib.display import asleep
 
 HERE = Path(__file__).parent
 
@@ -49,4 +50,5 @@ def _score(notebook: dict[str, Any]) -> dict[str, Any]:
 
 def score_button() -> None:
     """Show the button."""
-    display(ScoreButton())
+    advice = "The score button needs a running kernel. Run this cell again to get it."
+    display(ScoreButton(), metadata=asleep.marking("", advice))

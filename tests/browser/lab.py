@@ -90,6 +90,13 @@ class Lab:
         }"""
         self.page.evaluate(script)
 
+    def new(self, source):
+        """Run `source` in a new notebook, and return its cell."""
+        self.command("notebook:create-new", kernelName="python3")
+        self.wait_for_kernel()
+        self.edit("", source)
+        return self.run(source)
+
     def wait_for_kernel(self):
         session = "jupyterapp.shell.currentWidget?.sessionContext?.session"
         self.page.wait_for_function(f"{session}?.kernel?.status === 'idle'")

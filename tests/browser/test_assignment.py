@@ -134,9 +134,9 @@ def test_each_of_two_tabs_scores_its_own_cells_and_the_other_saves_nothing(tab, 
 def test_after_a_restart_it_says_so_until_its_cell_is_run(tab):
     tab.score()
     tab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    tab.box.get_by_text("The kernel was restarted").wait_for()
+    tab.lab.go_to("score_button()").get_by_text("needs a running kernel").wait_for()
     tab.lab.wait_for_kernel()
-    assert tab.button.is_disabled()
+    assert not tab.button.count() and not tab.page.get_by_text("0 of 10 points").count()
     tab.answer(RIGHT)
     tab.lab.run("score_button()")
     assert "3 of 10 points" in tab.score()

@@ -10,6 +10,7 @@ from cs4786lib.grading import notebooks
 from tests.paths import COURSE, ROOT
 
 FOR_EVERY_TOPIC = {ROOT / "tests" / "assignments", ROOT / "tests" / "notebooks"}
+SOME_DECKS = ("pca", "kmeans", "graphical_models")
 TOPIC_IMPORT = r"from cs4786lib\.(?!display|numerics|datasets)\w+ import (\([^)]*|[\w, ]+)"
 
 
@@ -19,6 +20,9 @@ def pytest_addoption(parser):
         "--every-master",
         action="store_true",
         help="run plain nbgrader on every assignment, not only on the first two",
+    )
+    parser.addoption(
+        "--every-deck", action="store_true", help="walk every lecture's slides, not only three"
     )
 
 
@@ -43,6 +47,10 @@ def pytest_ignore_collect(collection_path, config):
 
 def pytest_generate_tests(metafunc):
     topic = metafunc.config.getoption("topic")
+    if "deck" in metafunc.fixturenames:
+        every = metafunc.config.getoption("every_deck")
+        paths = [path for path in COURSE.lectures if every or topic_of(path) in SOME_DECKS]
+        metafunc.parametrize("deck", paths, ids=[path.stem for path in paths])
     for name, paths in ("lecture", COURSE.lectures), ("master", COURSE.masters.values()):
         if name in metafunc.fixturenames:
             paths = [path for path in paths if topic in (None, topic_of(path))]
