@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from cs4786lib.course.commands import instructor, student
+from cs4786lib.course.commands import author, instructor, student
 from cs4786lib.grading.errors import CourseError
 
 
@@ -27,7 +27,7 @@ def main() -> None:
     """A machine-learning course in Jupyter, from PCA through online learning."""
 
 
-for module in student, instructor:
+for module in student, instructor, author:
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)

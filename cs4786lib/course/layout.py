@@ -57,18 +57,24 @@ class Course:
             )
         return {name: masters[name] for name in choose(wanted, masters)}
 
+    def chosen_lectures(self, wanted: Iterable[str]) -> list[Path]:
+        lectures = {path.stem: path for path in self.lectures}
+        return [lectures[name] for name in choose(wanted, lectures, "lecture")]
+
     def assignments(self) -> list[Assignment]:
         """Each assignment, with its hidden tests where its master is at hand."""
         paths = self.released | self.masters
         return [Assignment.of(notebooks.read(path)) for path in paths.values()]
 
 
-def choose(wanted: Iterable[str], available: Collection[str]) -> list[str]:
+def choose(
+    wanted: Iterable[str], available: Collection[str], kind: str = "assignment"
+) -> list[str]:
     """The `wanted` assignments, or all. ``hw01_pca`` may also be called ``hw01`` or ``pca``."""
     chosen = []
     for word in wanted:
         found = [name for name in available if Path(word).stem in (name, *name.split("_", 1))]
         if len(found) != 1:
-            raise CourseError(f"No one assignment is called {word}. Use: {', '.join(available)}.")
+            raise CourseError(f"No one {kind} is called {word}. Use: {', '.join(available)}.")
         chosen += found
     return list(dict.fromkeys(chosen or available))

@@ -12,6 +12,8 @@ from cs4786lib.grading.notebooks import Notebook, NotebookError
 def fingerprint(notebook: Notebook) -> str:
     """Changes when a cell is edited or run, but not when Jupyter merely saves the file again."""
     content = [(cell.kind, cell.source, cell.has_output) for cell in notebook.cells]
+    if figures := notebook.metadata.get("cs4786_rendered"):
+        content.append(("figures", figures, True))
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]
 
 

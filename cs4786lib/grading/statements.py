@@ -36,7 +36,7 @@ class Statement:
     is_stub: bool
 
 
-def _parse(source: str) -> list[ast.stmt]:
+def parse(source: str) -> list[ast.stmt]:
     """IPython's magics and shell commands become calls to ``get_ipython()``."""
     try:
         return ast.parse(source).body
@@ -110,7 +110,7 @@ def _describe(node: ast.stmt) -> Statement:
 def statements(source: str) -> list[Statement]:
     """The statements of a cell, less its tests and explorers. Raises one of `UNPARSABLE`."""
     with warnings.catch_warnings(action="ignore"):
-        return [_describe(node) for node in _parse(source) if not _is_test_or_figure(node)]
+        return [_describe(node) for node in parse(source) if not _is_test_or_figure(node)]
 
 
 def names_meant(source: str) -> set[str]:

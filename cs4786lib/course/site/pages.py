@@ -5,14 +5,11 @@ import shutil
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
-from traitlets.config import Config
 
-from cs4786lib.course import module_links, release
+from cs4786lib.course import folding, module_links, release, render, stamp
 from cs4786lib.course.layout import PACKAGE, Course
+from cs4786lib.display.explorer import ASLEEP
 from cs4786lib.grading import files
-from cs4786lib.grading.errors import CourseError
 
 API = (
     "reduction",
@@ -26,30 +23,21 @@ API = (
     "display",
     "checks",
 )
-WIDGET = "application/vnd.jupyter.widget-view+json"
-# A kernel whose messages are not encrypted prints a long warning about it.
-QUIET = Config(KernelManager=Config(transport_encryption="auto"))
-STILL = "An explorer's first frame. In Jupyter it moves."
+STILL = "This is a still picture. In Jupyter it moves."
 
 
-def execute(lecture: Path, target: Path) -> None:
-    """Run `lecture` without its checks, and save it with a picture in place of each explorer."""
-    notebook = nbformat.read(lecture, as_version=4)
+def write_lecture(lecture: Path, target: Path) -> None:
+    """Save `lecture` with its figures, without its checks, and with its drawing code folded."""
+    current = stamp.is_current(lecture)
+    notebook = nbformat.read(lecture, as_version=4) if current else render.rendered(lecture)
     notebook.cells = [c for c in notebook.cells if "claims" not in c.metadata.get("tags", ())]
-    try:
-        NotebookClient(
-            notebook, config=QUIET, store_widget_state=False, record_timing=False
-        ).execute()
-    except CellExecutionError as error:
-        raise CourseError(f"{lecture.name} raised {error.ename}: {error.evalue}") from None
     for cell in notebook.cells:
         cell.source = module_links.to_reference(cell.source)
-        for output in list(cell.get("outputs", ())):
-            if output.get("data", {}).pop(WIDGET, None):
-                caption = output.data["text/plain"].removeprefix("An explorer")
-                text = "\n".join(filter(None, [caption, f"({STILL})"]))
-                cell.outputs.append(nbformat.v4.new_output("stream", text=text))
-    files.write(target, nbformat.writes(notebook).encode())
+        if cell.cell_type == "code" and (shows := folding.description(cell.source)):
+            cell.metadata.update(tags=["hide-input"], mystnb={"code_prompt_show": shows})
+    files.write(
+        target, nbformat.writes(notebook, split_lines=False).replace(ASLEEP, STILL).encode()
+    )
 
 
 def _api_section(module: str, underline: str, options: str = "") -> str:

@@ -57,17 +57,23 @@ def _is_current(copy: Copy, new: Notebook) -> bool:
     """Whether it was made from this version, and the links in the course's cells still hold."""
     sources = {cell.source for cell in new.cells}
     hashes = base.of_cells(new)
-    return base.recorded(copy.notebook) == hashes and all(
-        cell.source in sources
-        for cell in copy.notebook.cells
-        if base.LINK.search(cell.source) and hashes.get(cell.id) == base.cell_hash(cell)
+    stamps = {key: value for key, value in new.metadata.items() if key.startswith("cs4786")}
+    same = all(copy.notebook.metadata.get(key) == value for key, value in stamps.items())
+    return (
+        same
+        and base.recorded(copy.notebook) == hashes
+        and all(
+            cell.source in sources
+            for cell in copy.notebook.cells
+            if base.LINK.search(cell.source) and hashes.get(cell.id) == base.cell_hash(cell)
+        )
     )
 
 
 def _update(copy: Copy, new: Notebook, folder: Path) -> str:
     """Bring one copy up to date, and return a line about it if it holds her work."""
     merged, line = merge.merge(copy.notebook, new, copy.began), ""
-    if merged.changes and not copy.worked:
+    if not copy.worked:
         merged.cells = [cell.stored for cell in new.cells]
     elif merged.changes:
         merged.cells.insert(0, note.cell(merged.changes, _set_aside(copy.path, folder)))
