@@ -9,7 +9,7 @@ from benchmarks import growth, inputs, library, timing
 from benchmarks.case import Case, randomized
 from benchmarks.growth_laws import LAWS, Law
 from benchmarks.report import Report
-from benchmarks.topics import topic_of
+from benchmarks.topics import is_topic, topic_of
 from tests.paths import COURSE, ROOT
 
 
@@ -50,7 +50,7 @@ def test_every_seed_has_small_and_larger_sizes(seed):
 
 
 def test_every_topic_has_cases_and_growth_laws():
-    topics = {topic_of(path) for path in COURSE.lectures} - {"welcome"}
+    topics = {topic_of(path) for path in COURSE.lectures if is_topic(path)}
     assert {path.stem for path in (ROOT / "benchmarks/topics").glob("[a-z]*.py")} == topics
     assert set(LAWS) == topics
 

@@ -8,6 +8,7 @@ import pytest
 from nbval.plugin import IPyNbCell, IPyNbFile, NbCellError
 
 from cs4786lib.grading.assignment import has_code
+from tests.notebooks import measures
 from tests.paths import ROOT
 
 SWEEP = f"""\
@@ -36,17 +37,19 @@ def with_second_try(start_kernel):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector):
-    """After a notebook's last cell, move every control of every explorer."""
+    """After a notebook's last cell, move every explorer's controls, and run its text's snippets."""
     report = yield
     if isinstance(collector, IPyNbFile) and report.passed:
         collector.setup = with_second_try(collector.setup)
-        cell = nbformat.v4.new_code_cell(SWEEP.replace("{unanswered}", str(is_release(collector))))
-        number, options = len(report.result), defaultdict(bool)
-        report.result.append(
-            IPyNbCell.from_parent(
-                collector, name="sweep", cell_num=number, cell=cell, options=options
+        added = {"sweep": SWEEP.replace("{unanswered}", str(is_release(collector)))}
+        added |= {f"snippet {n}": code for n, code in enumerate(measures.snippets(collector.nb), 1)}
+        for name, code in added.items():
+            cell, number = nbformat.v4.new_code_cell(code), len(report.result)
+            report.result.append(
+                IPyNbCell.from_parent(
+                    collector, name=name, cell_num=number, cell=cell, options=defaultdict(bool)
+                )
             )
-        )
     return report
 
 
