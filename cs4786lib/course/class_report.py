@@ -30,7 +30,8 @@ def _spread(scores: list[float], most: float) -> Table:
 def _tasks(results: list[Result], release: Assignment) -> Table:
     table = new_table("Tasks", "Task", "Mean", "Students", "Commonest mistakes")
     for part in outline.parts(release):
-        scores = [s for result in results if (s := result.score_in(part.rows)) is not None]
+        marks = ([result.marks[cell].score for cell in part.rows] for result in results)
+        scores = [sum(filter(None, each)) for each in marks if None not in each]
         most = sum(cell.points for cell in release.notebook.cells if cell.grade_id in part.rows)
         mean = f"{statistics.mean(scores):.1f} / {most:g}" if scores else ""
         mistakes: Counter[str] = Counter()

@@ -82,7 +82,7 @@ def test_each_students_row(graded, student, status, score, note):
 def test_the_report_names_who_needs_attention_and_the_common_mistakes(graded):
     assert "5 graded, 7 needs-attention, 6 repaired" in graded.report
     assert all(text in graded.report for text in ("two worked", "Not the square.", "median 10"))
-    assert "6.0 / 7" in graded.report  # double: of 11 students, one has 3, one 0 and the rest 7
+    assert "5.8 / 7" in graded.report  # double: of 12 students, two have 3, one 0 and the rest 7
 
 
 def test_nbgrader_reads_the_same_scores(graded):

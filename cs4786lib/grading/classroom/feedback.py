@@ -93,7 +93,9 @@ def as_notebook(work: Work, result: Result, release: Assignment) -> bytes:
     summary = TEMPLATES.get_template("feedback.md").render(facts)
     cells = [{"cell_type": "markdown", "id": "feedback", "source": summary}, *facts["cells"]]
     cells = [cell | {"metadata": {"editable": False}} for cell in cells]
-    return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}).encode()
+    metadata = {"kernelspec": release.notebook.metadata["kernelspec"]}
+    notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook).encode()
 
 
 @functools.cache

@@ -55,7 +55,9 @@ def _parser() -> Any:
 
 def picture(bundle: Mapping[str, str]) -> str:
     """The address of a picture as a notebook stores it. In an <img>, even SVG runs nothing."""
-    kind, data = next(iter(bundle.items()))
+    if not (kind := next((kind for kind in bundle if kind.startswith("image/")), "")):
+        return ""
+    data = "".join(bundle[kind])
     if data.lstrip().startswith("<"):
         data = base64.b64encode(data.encode()).decode()
     return f"data:{kind};base64,{''.join(data.split())}"
