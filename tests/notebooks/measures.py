@@ -28,11 +28,11 @@ def minutes(notebook):
     return count / 100 + 2.5 * prose.count("$$") / 2 + 5 * code.count("@explore(")
 
 
-def section(notebook, heading):
-    """The prose under `heading`, up to the next heading."""
+def sections(notebook):
+    """The prose under each heading, up to the next one."""
     prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     parts = re.split(r"^#+ (.*)", re.sub(r"```.*?```", "", prose, flags=re.S), flags=re.M)
-    return dict(zip(parts[1::2], parts[2::2], strict=True)).get(heading, "")
+    return dict(zip(parts[1::2], parts[2::2], strict=True))
 
 
 def marks(term, prose):

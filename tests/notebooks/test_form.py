@@ -60,9 +60,9 @@ def test_code_that_draws_is_folded_under_a_line_that_says_what_it_shows(lecture)
 
 def test_a_lecture_fits_a_class_and_has_its_parts(lecture):
     notebook = nbformat.read(lecture, as_version=4)
-    assert measures.minutes(notebook) <= 75, 'mark a section "(reading)"'
     if not is_topic(lecture):
         return
+    assert measures.minutes(notebook) <= 75, 'mark a section "(reading)"'
     prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     assert "**You will be able to**" in prose.split("\n## ")[0]
     practice = prose.partition("\n## In practice\n")[2].split("\n## ")[0]

@@ -1,8 +1,10 @@
 """The site's sources: lectures with their outputs, assignments, the manual and the API."""
 
 import pkgutil
+import re
 import shutil
 from pathlib import Path
+from urllib.parse import unquote
 
 import nbformat
 
@@ -24,6 +26,12 @@ API = (
     "checks",
 )
 STILL = "This is a still picture. In Jupyter it moves."
+ANCHOR = re.compile(r"(?<=\.ipynb#)[^)\s]+")
+
+
+def _as_the_site_spells_it(anchor: re.Match[str]) -> str:
+    """Jupyter's anchor for a heading is its text. The site's drops capitals, signs and formulas."""
+    return re.sub(r"\$.*?\$|[^\w-]", "", unquote(anchor[0])).lower()
 
 
 def write_lecture(lecture: Path, target: Path) -> None:
@@ -32,7 +40,7 @@ def write_lecture(lecture: Path, target: Path) -> None:
     notebook = nbformat.read(lecture, as_version=4) if current else render.rendered(lecture)
     notebook.cells = [c for c in notebook.cells if "claims" not in c.metadata.get("tags", ())]
     for cell in notebook.cells:
-        cell.source = module_links.to_reference(cell.source)
+        cell.source = ANCHOR.sub(_as_the_site_spells_it, module_links.to_reference(cell.source))
         if cell.cell_type == "code" and (shows := folding.description(cell.source)):
             cell.metadata.update(tags=["hide-input"], mystnb={"code_prompt_show": shows})
     files.write(
