@@ -23,7 +23,7 @@ Size = Literal["classroom", "large"]
 T = TypeVar("T")
 
 MOST = 50_000
-MOST_FOR_PAIRS = 11_000  # for methods that keep an n×n table
+MOST_FOR_PAIRS = 5_500  # for methods that keep an n×n table
 WIDTHS = {"narrow": (2, 8), "medium": (16, 100), "wide": (200, 800)}
 
 
@@ -61,7 +61,7 @@ def sizes(
     """Give each entry an n from a stratum of its own. The first entry gets the smallest."""
     ranges: list[tuple[Size, Sequence[T], int, int]] = [
         ("classroom", classroom, 300, 2000),
-        ("large", large, 10_000, most),
+        ("large", large, min(10_000, most * 10 // 11), most),
     ]
     for size, entries, low, high in ranges:
         edges = np.geomspace(low, high, len(entries) + 1)

@@ -9,8 +9,8 @@ OURS = "ours"
 ROUNDS = 3
 TURN = 0.03  # seconds for which a short job is repeated in each round
 # Seconds beyond which a job is not warmed up. Memory that has lain idle can take seconds to get.
-LONG = 8
-ENOUGH = 1.5  # seconds of timed work after which no round begins
+LONG = 4
+ENOUGH = 0.6  # seconds of timed work after which no round begins
 HOPELESS = 3  # a peer that is this many times slower than another drops out
 
 

@@ -13,7 +13,7 @@ from numpy.random import Generator
 from sklearn.manifold import TSNE
 from threadpoolctl import threadpool_info
 
-from benchmarks.case import Case
+from benchmarks.case import Case, randomized
 from benchmarks.inputs import (
     Points,
     between,
@@ -24,21 +24,21 @@ from cs4786lib.reduction import tsne, tsne_fast
 STEPS, EARLY = 600, 200
 
 
-def _ours(X: np.ndarray, perplexity: int) -> np.ndarray:
-    model = tsne.fit(X, perplexity=perplexity, max_iter=STEPS, rng=0)
+def _ours(X: np.ndarray, perplexity: int, seed: int) -> np.ndarray:
+    model = tsne.fit(X, perplexity=perplexity, max_iter=STEPS, rng=seed)
     assert model.kl > 0  # computed on demand, and timed because the peers compute theirs
     return model.embedding
 
 
-def _scikit_learn(X: np.ndarray, perplexity: int) -> np.ndarray:
-    return TSNE(perplexity=perplexity, max_iter=STEPS, random_state=0).fit_transform(X)
+def _scikit_learn(X: np.ndarray, perplexity: int, seed: int) -> np.ndarray:
+    return TSNE(perplexity=perplexity, max_iter=STEPS, random_state=seed).fit_transform(X)
 
 
-def _open_tsne(X: np.ndarray, perplexity: int) -> np.ndarray:
+def _open_tsne(X: np.ndarray, perplexity: int, seed: int) -> np.ndarray:
     """It keeps to one thread unless it is told how many the others may use."""
     threads = max(pool["num_threads"] for pool in threadpool_info())
     steps = {"early_exaggeration_iter": EARLY, "n_iter": STEPS - EARLY}
-    peer = openTSNE.TSNE(perplexity=perplexity, n_jobs=threads, random_state=0, **steps)
+    peer = openTSNE.TSNE(perplexity=perplexity, n_jobs=threads, random_state=seed, **steps)
     return np.array(peer.fit(X))
 
 
@@ -53,12 +53,16 @@ def _judge(X: np.ndarray, perplexity: int) -> Callable[[np.ndarray], float]:
 def _case(data: Points, perplexity: int) -> Case:
     task = data.X, perplexity
     kl = _judge(*task)
-    return Case(
+    peers = {"openTSNE": partial(_open_tsne, *task)}
+    if data.size == "classroom":  # on large inputs it is far slower than openTSNE
+        peers["scikit-learn"] = partial(_scikit_learn, *task)
+    return randomized(
         f"t-SNE, {STEPS} steps",
         *data.row(f"perplexity {perplexity}"),
         partial(_ours, *task),
-        {"scikit-learn": partial(_scikit_learn, *task), "openTSNE": partial(_open_tsne, *task)},
-        lambda ours, peer: kl(ours) <= 1.01 * kl(peer.astype(float)),  # local minima differ
+        peers,
+        lambda Y: np.log(kl(Y.astype(float))),
+        slack=0.01,  # local minima differ
     )
 
 

@@ -55,7 +55,8 @@ def test_every_topic_has_cases_and_growth_laws():
     assert set(LAWS) == topics
 
 
-def test_a_hopeless_peer_drops_out_but_not_one_with_a_slow_first_call_nor_ours():
+def test_a_hopeless_peer_drops_out_but_not_one_with_a_slow_first_call_nor_ours(monkeypatch):
+    monkeypatch.setattr(timing, "ENOUGH", 1.5)
     clock = Clock()
     seconds = {"ours": [0.2], "cold": [0.3, 0.04], "steady": [0.05], "hopeless": [9]}
     jobs = {name: clock.job(name, *each) for name, each in seconds.items()}
