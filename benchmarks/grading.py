@@ -82,6 +82,30 @@ def ours(course: Course, folder: Path) -> tuple[Cost, dict[str, float]]:
     return cost, {row["student"]: float(row["score"]) for row in rows}
 
 
+def small_runs(course: Course, folder: Path) -> str:
+    """Time the commands whose cost is mostly fixed, once the class in `folder` has been graded."""
+    shutil.copytree(folder / "submitted" / "s0000", folder / "late" / "latecomer")
+    copy = shutil.copytree(course.masters[NAME].parent, folder / "clone" / "solutions" / NAME)
+    shutil.copytree(course.root / "lectures", clone := copy.parents[1] / "lectures")
+    commands: dict[str, tuple[Path, *tuple[str | Path, ...]]] = {
+        "One late submission": (
+            course.root,
+            "grade",
+            NAME,
+            folder / "late",
+            "--work",
+            folder / "work",
+        ),
+        "`release`": (clone, "release", NAME),
+        "`handout`": (course.root, "handout", folder / "handout"),
+    }
+    times = []
+    for label, (place, *arguments) in commands.items():
+        (cost := Cost()).add(place, "cs4786lib", *map(str, arguments))
+        times.append(f"{label}: {duration(cost.wall)}.")
+    return " ".join(times)
+
+
 def plain(course: Course, folder: Path) -> tuple[Cost, dict[str, float]]:
     put_scripts_on_path()
     shutil.copytree(course.masters[NAME].parent, folder / "source" / NAME)
@@ -102,12 +126,14 @@ def run(course: Course, sizes: tuple[int, ...]) -> Report:
             make_class(course, Path(name, "submitted"), size)
             results = {"`cs4786 grade`": ours(course, Path(name))}
             if size == sizes[0]:
+                small = small_runs(course, Path(name))
                 results["plain nbgrader"] = plain(course, Path(name))
                 (fast, mine), (slow, theirs) = results.values()
                 summary = (
                     f"Ratios at {size}: {slow.cpu / fast.cpu:.1f} in CPU, "
                     f"{slow.wall / fast.wall:.1f} in wall time. Scores are equal for "
-                    f"{sum(mine[s] == theirs[s] for s in theirs)} of {len(theirs)} students."
+                    f"{sum(mine[s] == theirs[s] for s in theirs)} of {len(theirs)} students. "
+                    + small
                 )
         for grader, (cost, _) in results.items():
             times = map(duration, (cost.wall, cost.cpu, cost.wall / size))

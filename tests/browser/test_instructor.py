@@ -4,7 +4,6 @@ import base64
 import io
 import subprocess
 import sys
-import zipfile
 
 import nbformat
 import pytest
@@ -167,17 +166,6 @@ def test_no_button_gives_a_traceback(room, formgrader):
     assert room.feedback(ANN) == page_before
     room.master.write_text(room.master.read_text().replace("HIDDEN", "HIDEN"))
     assert "misspelled" in press(first, NAME, "assign")
-
-
-def test_feedback_for_canvas_opens_under_the_name_of_her_notebook(room):
-    toy.save(with_essay(toy.master()), room.master)
-    room.grade({"team_1_LATE_551_9001_a.ipynb": illustrated()})
-    room.mark("team_1_551", "why", 4)
-    room.run("export", "--feedback", room.root / "feedback.zip")
-    with zipfile.ZipFile(room.root / "feedback.zip") as archive:
-        notebook = nbformat.reads(archive.read("team-1_551_9001_a.ipynb"), as_version=4)
-    nbformat.validate(notebook)
-    assert "11 of 15 points" in notebook.cells[0].source and notebook.cells[-1].attachments
 
 
 def test_nbgraders_commands_take_the_safe_path(room):

@@ -16,6 +16,7 @@ from cs4786lib.grading.assignment import Assignment
 from cs4786lib.grading.classroom import markup, outline
 from cs4786lib.grading.classroom.gradebook import Gradebook
 from cs4786lib.grading.classroom.graded import OWN
+from cs4786lib.grading.classroom.repairs import FEEDBACK
 from cs4786lib.grading.classroom.result import Result
 from cs4786lib.grading.classroom.work import Work, digest
 
@@ -93,7 +94,7 @@ def as_notebook(work: Work, result: Result, release: Assignment) -> bytes:
     summary = TEMPLATES.get_template("feedback.md").render(facts)
     cells = [{"cell_type": "markdown", "id": "feedback", "source": summary}, *facts["cells"]]
     cells = [cell | {"metadata": {"editable": False}} for cell in cells]
-    metadata = {"kernelspec": release.notebook.metadata["kernelspec"]}
+    metadata = {"kernelspec": release.notebook.metadata["kernelspec"], FEEDBACK: True}
     notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(notebook).encode()
 

@@ -1,5 +1,6 @@
 """Taking in a download, a folder or a file, under the names by which we know the students."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -78,6 +79,9 @@ def _uploads(
     if student:
         return [Upload(_named(work, name, student), {path: path.name for path in entries})], []
     uploads, strays = downloads.attribute(entries, name)
+    notebooks = any(re.search(r"\.(ipynb|zip)", path.name.lower()) for path in entries)
+    if not (notebooks or any(upload.order or upload.owner.lms_id for upload in uploads)):
+        raise CourseError(f"{source} holds no notebook, and is no download from an LMS.")
     if not uploads:
         raise CourseError(f"{source} does not say whose work it is. Add --student NAME.")
     _known(work, name, uploads)

@@ -31,8 +31,9 @@ ATTRIBUTES = (
 def _formula(tex: str, options: Mapping[str, Any]) -> str:
     from latex2mathml.converter import convert
 
-    # The converter knows the starred form of this environment alone.
+    # The converter knows only the starred form of this environment, and lacks these operators.
     known = re.sub(r"\\(begin|end)\{align(ed)?\}", r"\\\1{align*}", tex)
+    known = re.sub(r"\\(arg(?:min|max)?)(?![a-z])", r"\\operatorname{\1}", known)
     try:
         return convert(known, display="block" if options.get("display_mode") else "inline")
     except Exception:  # it has no one kind of error for TeX that it cannot read

@@ -14,6 +14,9 @@ from cs4786lib.grading.errors import CourseError
 from cs4786lib.grading.lms import archive
 from cs4786lib.grading.notebooks import Cell, Notebook, NotebookError
 
+FEEDBACK = "cs4786_feedback"
+"""Is in the metadata of feedback that has the form of a notebook."""
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -103,7 +106,9 @@ def choose(handed_in: HandedIn, release: Assignment) -> Choice:
             problems.append(str(error))
             damaged += [str(error)] if ".ipynb" in name.lower() else []
             continue
-        if release.resemblance(notebook) < 0.5:
+        if FEEDBACK in notebook.metadata:
+            foreign.append(f"{name} is the feedback on a notebook, not the notebook itself.")
+        elif release.resemblance(notebook) < 0.5:
             foreign.append(f"{name} is not {release.name}: is it another assignment?")
         else:
             found[name] = notebook

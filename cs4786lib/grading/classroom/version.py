@@ -42,15 +42,15 @@ def _of_tests(master: Assignment) -> str:
     return digest(*(f"{c.grade_id} {c.points} {_bearing(c)}".encode() for c in cells))[:16]
 
 
-def _imported(source: str) -> Iterator[str]:
-    """Whatever `source` imports from cs4786lib that might be a module, by its dotted path there."""
-    for node in ast.walk(ast.parse(source)) if "cs4786lib" in source else ():
+def _imported(tree: ast.AST) -> Iterator[str]:
+    """Whatever `tree` imports from cs4786lib that might be a module, by its dotted path there."""
+    for node in ast.iter_child_nodes(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            for alias in node.names:
-                root, _, rest = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").partition(
-                    "."
-                )
-                yield from [rest] if root == "cs4786lib" else []
+            package = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            paths = (f"{package}{alias.name}".partition(".") for alias in node.names)
+            yield from (rest for root, _, rest in paths if root == "cs4786lib" and rest)
+        elif not isinstance(node, ast.expr):
+            yield from _imported(node)
 
 
 def _reached(modules: Iterable[str]) -> set[Path]:
@@ -64,7 +64,7 @@ def _reached(modules: Iterable[str]) -> set[Path]:
                 inside = path.relative_to(PACKAGE).as_posix()
                 if path.is_file() and not inside.startswith(BYSTANDERS):
                     found.add(path)
-                    waiting += _imported(path.read_text("utf-8"))
+                    waiting += _imported(ast.parse(path.read_bytes()))
     return found
 
 
@@ -82,7 +82,7 @@ def _of_files(modules: frozenset[str], library: bool) -> str:
 def _of_code(master: Assignment) -> str:
     """Changes with the grader, and with those parts of the library that the tests reach."""
     cells = [*master.given, *(test.cell for task in master.tasks for test in task.tests)]
-    used = {name for cell in cells for name in _imported(_bearing(cell))}
+    used = {name for cell in cells for name in _imported(ast.Module(_statements(cell), []))}
     return _of_files(frozenset({*GRADER, *used}), master.allows_library)
 
 

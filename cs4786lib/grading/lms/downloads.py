@@ -30,6 +30,7 @@ CANVAS = (
     ),
     re.compile(r"(?P<name>.*?)_(?P<late>LATE_)?(?P<id>\d+)_(?P<order>\d+)_(?P<file>.+)"),
 )
+ADDED = re.compile(r"index\.html|submission_metadata\.yml|.+_attempt_[\d-]+\.txt")  # by an LMS
 DATED = re.compile(r"\D*_(20\d\d_\d\d?_\d\d?|\d\d?_\d\d?_20\d\d)(?!\d)")
 
 
@@ -84,10 +85,12 @@ def _blackboard(entries: Entries, assignment: str) -> Iterator[Upload]:
             said = re.match(r".*?: (.*) \((.+)\)", entries[path].read().decode(errors="replace"))
             if said and found["head"].endswith(f"_{said[2]}"):
                 people[found["head"]] = said.groups()
+    with_files = {(found["head"], found["when"]) for found in fits.values() if found["file"]}
     for path, found in fits.items():
-        name, user = people.get(found["head"], ("", found["head"].removeprefix(f"{title}_")))
-        files = {path: found["file"] or "receipt.txt"}
-        yield Upload(Owner(safe_name(user)), files, int(found["when"].replace("-", "")), name=name)
+        if found["file"] or (found["head"], found["when"]) not in with_files:
+            name, user = people.get(found["head"], ("", found["head"].removeprefix(f"{title}_")))
+            files, order = {path: found["file"] or "text.txt"}, int(found["when"].replace("-", ""))
+            yield Upload(Owner(safe_name(user)), files, order, name=name)
 
 
 def _gradescope(entries: Entries, assignment: str) -> Iterator[Upload]:
@@ -193,8 +196,7 @@ def attribute(entries: Entries, assignment: str) -> tuple[list[Upload], list[Pur
         owned = {path for single in singles for path in single.files}
         if 2 * len(owned) >= len(entries):
             break
-    lists = ("index.html", "submission_metadata.yml")  # that an LMS adds
-    strays = [path for path in entries if path not in owned and path.name not in lists]
+    strays = [path for path in entries if path not in owned and not ADDED.fullmatch(path.name)]
     if any(assignment in path.parts[1:-1] for path in owned):  # among other assignments' folders
         strays = [path for path in strays if len(path.parts) < 3 or assignment in path.parts]
     return _gathered(singles, read in (_gradescope, _brightspace, _blackboard)), strays

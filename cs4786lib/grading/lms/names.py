@@ -6,7 +6,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-NOBODY = {"copy", "of", "corrected", "untitled", "final", "draft", "notebook", "submission", "hw"}
+NOBODY = "copy of corrected untitled final draft notebook submission submissions hw downloads"
 
 
 @dataclass(frozen=True, order=True)
@@ -53,5 +53,5 @@ def safe_name(name: str) -> str:
 def names_nobody(stem: str, assignment: str) -> bool:
     """Whether any student might call a file so, like ``hw01_pca (1)`` or ``Untitled``."""
     words = re.findall(r"[^\W\d_]+|\d{5,}", stem.casefold())  # a long number may be a student's
-    common = {*re.findall(r"[^\W\d_]+", assignment.casefold()), *NOBODY}
+    common = {*re.findall(r"[^\W\d_]+", assignment.casefold()), *NOBODY.split()}
     return bool(words) and common.issuperset(words)
