@@ -93,6 +93,7 @@ def test_one_students_file_zip_or_folder(room):
     assert "differ only in capitals" in room.grade({"Lee.ipynb": RIGHT}, code=2)
     (room.root / "grades.csv").write_text("Student,ID")
     assert "no notebook" in room.run("grade", NAME, room.root / "grades.csv", code=2).output
+    assert "--student" in room.run("grade", NAME, room.work / "submitted/lee", code=2).output
     whole_class = {"x.ipynb": RIGHT, "y.ipynb": ZERO}
     assert "different work" in room.grade(whole_class, "--student", "lee", code=2)
     assert room.scores() == {"s0": "10", "s1": "10", "s2": "10", "lee": "6"}

@@ -79,6 +79,9 @@ def _uploads(
     if student:
         return [Upload(_named(work, name, student), {path: path.name for path in entries})], []
     uploads, strays = downloads.attribute(entries, name)
+    own = (work.root.resolve() / step for step in ("submitted", "replaced", "autograded"))
+    if any(map(source.resolve().is_relative_to, own)):
+        raise CourseError(f"{source} is in the work folder. Leave it out, or add --student NAME.")
     notebooks = any(re.search(r"\.(ipynb|zip)", path.name.lower()) for path in entries)
     if not (notebooks or any(upload.order or upload.owner.lms_id for upload in uploads)):
         raise CourseError(f"{source} holds no notebook, and is no download from an LMS.")
