@@ -4,6 +4,7 @@ import dataclasses
 import itertools
 import shutil
 import sqlite3
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -66,6 +67,17 @@ def test_a_useless_later_upload_leaves_the_work_and_asks(room, kind, step):
     assert room.scores()["ann_1"] == "10" and "late." not in room.rows()["ann_1"]["note"]
     room.grade({"ann_1_30_a.ipynb": WRONG})
     assert room.rows()["ann_1"]["status"] == "repaired" and "aside" not in room.feedback("ann_1")
+
+
+@pytest.mark.parametrize("moves", [0, 1])
+def test_a_resubmission_that_was_cut_off_halfway_still_counts(room, monkeypatch, moves):
+    room.grade({"ann_1_10_a.ipynb": WRONG})
+    allowed = [Path.rename] * moves
+    with monkeypatch.context() as patch, pytest.raises(IndexError):
+        patch.setattr(Path, "rename", lambda *paths: allowed.pop()(*paths))
+        room.grade({"ann_1_20_a.ipynb": RIGHT})
+    room.grade({"ann_1_10_a.ipynb": WRONG})
+    assert room.scores() == {"ann_1": "10"}
 
 
 def test_a_blank_of_an_earlier_release_is_still_blank(room):
