@@ -11,6 +11,7 @@ python run.py check FILE    any other command goes to `cs4786`; see `python run.
 
 import hashlib
 import os
+import platform
 import signal
 import subprocess
 import sys
@@ -25,17 +26,28 @@ STUDENT_PINS = ROOT / "binder" / "requirements.txt"
 DEVELOPER_PINS = ROOT / "tests" / "requirements.txt"
 
 
-def install(name: str, source: Path, *arguments: str) -> None:
-    """Run pip, unless it has already succeeded with this very file in this very folder."""
+def once(name: str, sources: bytes, doing: str, *arguments: str) -> None:
+    """Run Python, unless it has already succeeded with these very sources in this very folder."""
     stamp = VENV / f"{name}.installed"
-    digest = hashlib.sha256(os.fsencode(ROOT) + source.read_bytes()).hexdigest()
+    digest = hashlib.sha256(os.fsencode(ROOT) + sources).hexdigest()
     if stamp.exists() and stamp.read_text() == digest:
         return
-    print(f"Installing the {name} into .venv. This happens once.", file=sys.stderr, flush=True)
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, *arguments], stdout=sys.stderr):
-        sys.exit(f"pip could not install the {name}; its reason is above. Run this again to retry.")
+    print(f"{doing}. This happens once.", file=sys.stderr, flush=True)
+    if subprocess.call([PYTHON, *arguments], stdout=sys.stderr, cwd=ROOT):
+        sys.exit(f"{doing} failed; the reason is above. Run this again to retry.")
     stamp.write_text(digest)
+
+
+def install(name: str, source: Path, *arguments: str) -> None:
+    pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    once(name, source.read_bytes(), f"Installing the {name} into .venv", *pip, *arguments)
+
+
+def compile_loops() -> None:
+    """Spare the first lecture the wait for Numba."""
+    modules = (path.read_bytes() for path in sorted(ROOT.glob("cs4786lib/*/*.py")))
+    sources = STUDENT_PINS.read_bytes() + b"".join(m for m in modules if b"@compiled" in m)
+    once("loops", sources, "Compiling the library's loops", "-m", "cs4786lib.precompile")
 
 
 def prepare(developer: bool) -> None:
@@ -45,6 +57,7 @@ def prepare(developer: bool) -> None:
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     install("libraries", STUDENT_PINS, "-r", str(STUDENT_PINS))
     install("course", ROOT / "pyproject.toml", "--no-deps", "--editable", str(ROOT))
+    compile_loops()
     if developer:
         install("test tools", DEVELOPER_PINS, "-r", str(DEVELOPER_PINS))
 
@@ -71,6 +84,8 @@ def developer_commands(name: str, arguments: list[str]) -> list[list[str]]:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file is run by whatever Python is at hand
         sys.exit(f"The course needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+    if sys.version_info >= (3, 14) and (sys.platform, platform.machine()) == ("darwin", "x86_64"):
+        sys.exit("On an Intel Mac the course needs Python 3.11, 3.12 or 3.13.")
     if not arguments:
         print(__doc__)
         return 0

@@ -42,7 +42,7 @@ def available() -> bool:
 
 def environment() -> dict[str, str]:
     """Just what Python and its linear algebra need: the caller's may hold passwords."""
-    needed = ("SYSTEMROOT", "PATH", "LD_LIBRARY_PATH", "OPENBLAS_")
+    needed = ("SYSTEMROOT", "PATH", "LD_LIBRARY_PATH", "OPENBLAS_", "NUMBA_CPU_")
     kept = {name: value for name, value in os.environ.items() if name.startswith(needed)}
     return kept | ONE_THREAD | {"PYTHONHASHSEED": "0"}  # a set has the same order every time
 
@@ -61,6 +61,17 @@ def _python(executable: str, *folders: str | Path) -> list[str]:
 
 def unconfined() -> list[str]:
     return _python(sys.executable, PACKAGE.parent, *(folder.parent for folder in _libraries()))
+
+
+def _machine_code() -> list[str]:
+    """Compile the library's loops out here, once, so that no student's time is spent on it."""
+    from cs4786lib.numerics.compiled import READY_MADE  # slow to import
+    from cs4786lib.precompile import precompile
+
+    inside = {folder: f"/compiled/{i}" for i, folder in enumerate(precompile())}
+    options = [word for pair in inside.items() for word in ("--ro-bind", *pair)]
+    options += ["--setenv", READY_MADE, os.pathsep.join(inside.values())]
+    return [*options, "--setenv", "NUMBA_CACHE_DIR", "/tmp/.numba"]
 
 
 def confined(library: bool) -> list[str]:
@@ -96,5 +107,7 @@ def confined(library: bool) -> list[str]:
             show(files, Path("/packages", files.name))
     for part in (*SERVER_CODE, *(LIBRARY_CODE if library else DATASETS)):
         show(PACKAGE / part, Path("/packages/cs4786lib", part))
+    if library:
+        command += _machine_code()
     command += ["--remount-ro", "/", "--remount-ro", "/dev", "--chdir", "/tmp"]
     return command + _python(python, "/packages")

@@ -94,3 +94,17 @@ def test_a_master_may_allow_the_library():
         cell.source = cell.source.replace("@checks.test", "@checks.test(library=True)")
     notebook = toy.submission("return pca.fit(X[:, None], 1).mean[0]")
     assert points(toy.add(notebook, "from cs4786lib.reduction import pca"), master=master) == 10
+
+
+def test_the_librarys_loops_are_not_compiled_again_for_each_student():
+    master = toy.master()
+    for name in "middle_visible", "middle_hidden":
+        cell = toy.find(master, name)
+        cell.source = cell.source.replace("@checks.test", "@checks.test(library=True)")
+    notebook = toy.submission(
+        "model = kmeans.fit(X[:, None], 1); "
+        "stats = compiled.machine_code(kmeans._means.__wrapped__).stats; "
+        "assert stats.cache_hits and not stats.cache_misses; return model.centers[0, 0]"
+    )
+    imports = "from cs4786lib.clustering import kmeans\nfrom cs4786lib.numerics import compiled"
+    assert points(toy.add(notebook, imports), master=master) == 10
