@@ -48,6 +48,17 @@ def test_the_newest_upload_counts_in_any_order(room, lms, order):
     assert row["score"] == "6" and ("late" in row["note"]) == (lms == "canvas")
 
 
+def test_a_gradescope_group_reaches_a_canvas_sheet(room):
+    people = "[{':name': A, ':sid': '007', ':email': a@x.edu}, {':name': B, ':email': b@x.edu}]"
+    for number, notebook in (8, WRONG), (7, RIGHT):
+        about = f"submission_{number}: {{':submitters': {people}}}".encode()
+        room.grade({f"submission_{number}/a.ipynb": notebook, "submission_metadata.yml": about})
+    text = "Student,ID,SIS User ID,SIS Login ID,Toy (7)\nPoints Possible,,,,10\n"
+    text += "Ann,1,007,al,{0}\nBo,2,008,b@x.edu,{0}\n"
+    (room.root / "canvas.csv").write_text(text.format(""))
+    assert room.run("export", "--canvas", room.root / "canvas.csv").stdout == text.format(6)
+
+
 def test_files_without_ids_count_as_they_come_but_never_come_back(room):
     room.grade({"ann.ipynb": WRONG})
     assert "6 of 10   10 of 10   the submission changed" in room.grade({"ann.ipynb": RIGHT})
