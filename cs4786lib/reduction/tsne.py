@@ -171,11 +171,13 @@ def _dense_cost(P: Floats, q: Callable[[Floats], Floats], Y: Floats) -> float:
 def start(X: ArrayLike, k: int, init: str | ArrayLike = "pca", rng: Seed = None) -> Floats:
     """Return a tiny (n, k) map: noise, or PCA's map with a little noise to part equal points.
 
-    `init` is "random" or "pca". Or it is an (n, k) map of your own, which is only centered.
+    `init` is "random" or "pca". Or it is an (n, k) map of your own, which is centered. One
+    far wider than any that t-SNE draws is made tiny too, or its points could never meet.
     """
     X, k = as_points(X, min_rows=2), as_count(k, "k")
     if not isinstance(init, str):
-        return center(as_points(init, "init", columns=k, rows=len(X), of="rows of X"))[0]
+        Y, _ = center(as_points(init, "init", columns=k, rows=len(X), of="rows of X"))
+        return Y if Y.std() < 1000 else 1e-4 * Y / Y.std()
     Y = np.random.default_rng(rng).standard_normal((len(X), k))
     if as_choice(init, "init", ("pca", "random")) == "pca":
         scores = pca.fit(X, min(k, *X.shape)).transform(X)

@@ -76,3 +76,8 @@ def test_a_remote_point_does_not_change_sammons_weights():
     expected = ((drawn - wanted) ** 2 / wanted).sum() / wanted.sum()
     table = cdist(points, points)
     assert_allclose(mds.stress(table, points[:, :2], mds.sammon_loss(table)), expected, rtol=1e-9)
+
+
+def test_a_starting_map_in_large_units_does_not_freeze_t_sne():
+    usual = tsne.fit(X[:60], perplexity=10, rng=0).kl
+    assert tsne.fit(X[:60], perplexity=10, init=1e7 * X[:60, 1:]).kl < 1.5 * usual

@@ -54,7 +54,7 @@ def _api_section(module: str, underline: str, options: str = "") -> str:
 
 
 def _api_page(package: str) -> str:
-    modules = pkgutil.iter_modules([str(PACKAGE / package)])
+    modules = (m for m in pkgutil.iter_modules([str(PACKAGE / package)]) if m.name[0] != "_")
     sections = [_api_section(f"{package}.{m.name}", "-", "   :members:\n") for m in modules]
     return "".join([_api_section(package, "="), *sections])
 
