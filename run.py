@@ -9,6 +9,7 @@ python run.py benchmark     time the course beside its peers
 python run.py check FILE    any other command goes to `cs4786`; see `python run.py --help`
 """
 
+import contextlib
 import hashlib
 import os
 import platform
@@ -24,6 +25,13 @@ BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
 STUDENT_PINS = ROOT / "binder" / "requirements.txt"
 DEVELOPER_PINS = ROOT / "tests" / "requirements.txt"
+LONGEST_ROOT = 95  # Windows allows a path 259 characters, and .venv needs the rest
+LINK = """\
+from pathlib import Path as _Path
+
+__path__ = [str(_Path(__file__).parents[{up}] / "cs4786lib")]
+exec(_Path(__path__[0], "__init__.py").read_bytes())
+"""
 
 
 def once(name: str, sources: bytes, doing: str, *arguments: str) -> None:
@@ -43,6 +51,34 @@ def install(name: str, source: Path, *arguments: str) -> None:
     once(name, source.read_bytes(), f"Installing the {name} into .venv", *pip, *arguments)
 
 
+def link_course() -> None:
+    """Make `import cs4786lib` find this folder, by a small package in place of pip's .pth file.
+
+    Python ignores a .pth file in a folder that iCloud syncs, and may misread accents in one.
+    """
+    (packages,) = (*VENV.glob("lib/python*/site-packages"), *VENV.glob("Lib/site-packages"))
+    link = packages / "cs4786lib" / "__init__.py"
+    if not link.exists():
+        link.parent.mkdir(exist_ok=True)
+        link.write_text(LINK.format(up=len(link.relative_to(ROOT).parts) - 1))
+    for path in packages.glob("*cs4786*.pth"):
+        path.unlink()
+
+
+def check_path_length() -> None:
+    if sys.platform == "win32" and len(str(ROOT)) > LONGEST_ROOT:
+        import winreg
+
+        place = r"SYSTEM\CurrentControlSet\Control\FileSystem"
+        with contextlib.suppress(OSError), winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, place) as key:
+            if winreg.QueryValueEx(key, "LongPathsEnabled")[0]:
+                return
+        sys.exit(
+            f"This folder's path has {len(str(ROOT))} characters, and Windows leaves room for only "
+            f"{LONGEST_ROOT}. Move it somewhere shorter, such as C:\\course, and run this again."
+        )
+
+
 def compile_loops() -> None:
     """Spare the first lecture the wait for Numba."""
     modules = (path.read_bytes() for path in sorted(ROOT.glob("cs4786lib/*/*.py")))
@@ -54,9 +90,11 @@ def prepare(developer: bool) -> None:
     if developer and not DEVELOPER_PINS.exists():
         sys.exit("This copy has no tests. To score an assignment: python run.py check NOTEBOOK")
     if not any(BIN.glob("pip*")):
+        check_path_length()
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     install("libraries", STUDENT_PINS, "-r", str(STUDENT_PINS))
     install("course", ROOT / "pyproject.toml", "--no-deps", "--editable", str(ROOT))
+    link_course()
     compile_loops()
     if developer:
         install("test tools", DEVELOPER_PINS, "-r", str(DEVELOPER_PINS))

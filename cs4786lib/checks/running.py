@@ -1,5 +1,6 @@
 """Running a test on the student's functions, wherever those live."""
 
+import _thread
 import builtins
 import contextlib
 import functools
@@ -22,25 +23,30 @@ class _OutOfTime(BaseException):
 
 @contextlib.contextmanager
 def _time_limit() -> Iterator[None]:
-    """Stop this thread when it has used its CPU time, where the system has timers for that."""
-    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
+    """Stop this thread when it has used its CPU time. Only the main thread can be stopped."""
+    if threading.current_thread() != threading.main_thread():
         yield
         return
-    deadline = time.thread_time() + failure.CPU_SECONDS
+    deadline, done = time.thread_time() + failure.CPU_SECONDS, threading.Event()
 
-    def tick(*_: object) -> None:
-        if time.thread_time() > deadline:
+    def look(*_: object) -> None:
+        if time.thread_time() > deadline and not done.is_set():
             raise _OutOfTime
 
-    before = signal.signal(signal.SIGVTALRM, tick)
-    signal.setitimer(signal.ITIMER_VIRTUAL, 0.25, 0.25)
+    def tick() -> None:  # Windows has no timer signals, but Python can act as if one had come
+        while not done.wait(0.25):
+            _thread.interrupt_main(signal.SIGABRT)
+
+    before, clock = signal.signal(signal.SIGABRT, look), threading.Thread(target=tick, daemon=True)
+    clock.start()
     try:
         yield
     except _OutOfTime:
         raise Failure(failure.TOO_SLOW) from None
     finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, before)
+        done.set()
+        clock.join()
+        signal.signal(signal.SIGABRT, before or signal.SIG_DFL)
 
 
 def _guard(
@@ -123,5 +129,7 @@ def as_failure(error: Exception) -> Failure:
     """Describe an exception from a test's own code, which an odd result most likely caused."""
     if isinstance(error, Failure):
         return error
+    if isinstance(error, AssertionError):  # its message might give a hidden test's answer away
+        return Failure("That is not the right answer.", str(error))
     hint = "Your result is not what the task describes. Check its type, shape and values."
     return Failure(hint, f"{type(error).__name__}: {error}")

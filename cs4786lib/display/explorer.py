@@ -123,9 +123,9 @@ class Explorer:
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict, dict]:
         """The live widget, and its saved frame for readers who have no kernel."""
-        bundle = dict(self.screen._repr_mimebundle_(**options)[0])  # type: ignore[index]
+        bundle, metadata = map(dict, self.screen._repr_mimebundle_(**options))  # type: ignore[arg-type]
         bundle["text/plain"] = self._saved_caption or "An explorer"
-        metadata = asleep.marking(self._saved_caption, ASLEEP if self.controls else "")
+        metadata |= asleep.marking(self._saved_caption, ASLEEP if self.controls else "")
         if self._saved_frame:
             bundle["image/png"] = base64.b64encode(self._saved_frame).decode()
             metadata["image/png"] = {"width": round(self.screen.size[0])}
