@@ -13,7 +13,7 @@ ALLOWED = {"numpy", "scipy", *sys.stdlib_module_names}
 HARMLESS = (
     *("matplotlib", "mpl_toolkits", "seaborn", "plotly", "tqdm", "rich"),
     *("IPython", "ipykernel", "ipywidgets"),
-    *("cs4786lib.checks", "cs4786lib.datasets", "cs4786lib.display"),
+    *("cs4786lib.checks", "cs4786lib.datasets", "cs4786lib.display", "cs4786lib.public"),
 )
 EXCLUDED = ("scipy.cluster",)  # ready-made answers
 IMPORTERS = ("__import__", "import_module")

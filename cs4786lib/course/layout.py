@@ -4,11 +4,15 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from cs4786lib import public
 from cs4786lib.grading import notebooks
 from cs4786lib.grading.assignment import Assignment
 from cs4786lib.grading.errors import CourseError
 
 PACKAGE = Path(__file__).resolve().parents[1]
+PUBLIC = public.FOLDER
+RECORD = ".delivered.json"
+"""In a handout, and in a first release's my_course: a fingerprint of each file as it came."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,13 @@ class Course:
     @property
     def released(self) -> dict[str, Path]:
         return self._notebooks("assignments")
+
+    @property
+    def public_files(self) -> list[Path]:
+        """The instructor's data files and pictures."""
+        folder = self.root / PUBLIC
+        paths = (path for path in folder.rglob("*") if path.is_file())
+        return sorted(p for p in paths if not any(n[0] == "." for n in p.relative_to(folder).parts))
 
     @property
     def work(self) -> Path:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from cs4786lib.course.layout import PUBLIC
+from cs4786lib.course.structure import where
 from cs4786lib.grading.assignment import HIDDEN, Assignment, functions_in, has_code
 from cs4786lib.grading.notebooks import Cell, Notebook
 
@@ -42,7 +44,7 @@ def _secret_lines(cell: Cell) -> tuple[list[str], list[str]]:
 def in_master(master: Notebook) -> Iterator[str]:
     """Faults that keep nbgrader from removing everything that should be removed."""
     graded = {name for task in Assignment.of(master).tasks for name in task.functions}
-    for number, cell in enumerate(master.cells, 1):
+    for cell in master.cells:
         _, problems = _secret_lines(cell)
         is_answer, is_test = cell.nbgrader.get("solution"), cell.nbgrader.get("grade")
         if "BEGIN SOLUTION" in cell.source and not is_answer:
@@ -53,24 +55,25 @@ def in_master(master: Notebook) -> Iterator[str]:
             problems.append("an answer cell needs ### BEGIN SOLUTION and ### END SOLUTION")
         if not is_answer and (copies := graded & set(functions_in(cell.source))):
             problems.append(f"it defines {min(copies)}, which students are to write")
-        yield from (f"cell {number} ({cell.grade_id or cell.kind}): {p}" for p in problems)
+        yield from (f"{where(master, cell)}: {p}" for p in problems)
     yield from beside(master.path)
 
 
 def beside(master: Path) -> Iterator[str]:
     for path in sorted(master.parent.iterdir()):
         if path != master and path.name not in CLUTTER:
-            yield f"{path.name} lies beside the master, where nbgrader would publish it; move it"
+            cure = f"if students need it, move it to {PUBLIC}/"
+            yield f"{path.name} lies beside the master, where nbgrader would publish it; {cure}"
 
 
 def in_release(master: Notebook, release: Notebook) -> Iterator[str]:
     """Secrets of `master` that are still in `release`."""
     public = {"".join(line.split()) for cell in release.cells for line in cell.source.splitlines()}
-    for number, (cell, shown) in enumerate(zip(master.cells, release.cells, strict=True), 1):
-        where = f"cell {number} ({cell.grade_id})"
+    for cell, shown in zip(master.cells, release.cells, strict=True):
+        place = where(master, cell)
         if (HIDDEN in cell.source or "hidden" in cell.grade_id) and has_code(shown.source):
-            yield f"{where}: all of a hidden test cell's code must lie between its markers"
+            yield f"{place}: all of a hidden test cell's code must lie between its markers"
         if cell.nbgrader.get("solution") and cell.kind == "code":
             for line in _secret_lines(cell)[0]:
                 if len(line) >= SECRET_LINE and "".join(line.split()) in public:
-                    yield f"{where}: this line of the solution is also in a public cell: {line}"
+                    yield f"{place}: this line of the solution is also in a public cell: {line}"

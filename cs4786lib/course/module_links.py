@@ -4,7 +4,6 @@ A lecture links to ``../cs4786lib/PACKAGE/MODULE.py``, which is right on GitHub 
 """
 
 import re
-import stat
 from pathlib import Path
 
 from cs4786lib.course.layout import PACKAGE
@@ -16,21 +15,14 @@ LINK = re.compile(r"\]\(\.\./cs4786lib/(\w+)/(\w+)\.py\)")
 def place_copies(folder: Path) -> None:
     """Put a read-only copy of each module that the lectures in `folder` link to where they point.
 
-    The copies have no ``__init__.py``, so Python still imports the library itself. One that was
-    made writable may hold someone's notes, and is left alone.
+    The copies have no ``__init__.py``, so Python still imports the library itself.
     """
     for lecture in folder.glob("lectures/*.ipynb"):
         for package, module in LINK.findall(lecture.read_text("utf-8", errors="replace")):
             source = PACKAGE / package / f"{module}.py"
             copy = folder / "cs4786lib" / package / source.name
-            if not source.is_file():
-                continue
-            if copy.exists():
-                if copy.stat().st_mode & stat.S_IWUSR or copy.read_bytes() == source.read_bytes():
-                    continue
-                copy.chmod(stat.S_IREAD | stat.S_IWRITE)  # or Windows would not replace it
-            files.write(copy, source.read_bytes())
-            copy.chmod(0o444)
+            if source.is_file():
+                files.copy_read_only(source, copy)
 
 
 def to_reference(markdown: str) -> str:

@@ -1,12 +1,12 @@
 """Making the students' version of an assignment from its master."""
 
+import contextlib
+import hashlib
 import json
 import logging
-import re
 from pathlib import Path
-from typing import Any
 
-from cs4786lib.course import leaks
+from cs4786lib.course import leaks, structure
 from cs4786lib.course.layout import Course
 from cs4786lib.grading import files, notebooks
 from cs4786lib.grading.assignment import Assignment
@@ -14,8 +14,6 @@ from cs4786lib.grading.errors import CourseError
 
 # nbgrader's steps that need a gradebook, a header file or a kernel.
 UNUSED = ("SaveCells", "IncludeHeaderFooter", "InstantiateTests")
-SECRET = re.compile(r"^.*BEGIN (SOLUTION|HIDDEN TESTS)(?s:.*?)END \1.*$", re.MULTILINE)
-STUB = re.compile(r"^ *(# YOUR CODE HERE\n *raise NotImplementedError\(\)|YOUR ANSWER HERE)$", re.M)
 QUIET = logging.Logger("nbgrader", logging.CRITICAL)  # its errors reach the user as exceptions
 
 
@@ -33,6 +31,7 @@ def generate(path: Path) -> bytes:
         return f"{nbformat.writes(notebook)}\n".encode()
 
     master = notebooks.read(path)
+    _refuse(path, list(structure.problems(master)))
     _refuse(path, list(leaks.in_master(master)))
     try:
         notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
@@ -53,29 +52,30 @@ def generate(path: Path) -> bytes:
     return written()
 
 
-def _public(content: bytes, private: re.Pattern) -> list[Any]:
-    """What a master and its release have in common, once their `private` lines are dropped."""
-    cells = []
-    for cell in json.loads(content)["cells"]:
-        metadata, source = cell["metadata"], private.sub("\0", "".join(cell["source"]))
-        marks = metadata.get("nbgrader", {}) | {"checksum": None, "cell_type": None}
-        metadata |= {"nbgrader": marks, "deletable": None, "editable": None, "execution": None}
-        lines = [line for line in source.split("\n") if line != "\0"]
-        cells.append((cell["cell_type"], cell.get("id"), cell.get("attachments"), metadata, lines))
-    return cells
+def _receipt(course: Course, name: str, content: bytes) -> tuple[Path, bytes]:
+    """Where it is recorded that the master passed, with `content` as its release, and that record.
+
+    It is a hash of both, kept among the masters because a short answer could be guessed from it.
+    """
+    master = notebooks.read(course.masters[name])
+    cells = [(cell.kind, cell.id, cell.source, cell.nbgrader, cell.tags) for cell in master.cells]
+    digest = hashlib.sha256(json.dumps(cells, sort_keys=True).encode() + content).hexdigest()
+    return course.root / "solutions" / ".released" / name, f"{digest}\n".encode()
+
+
+def _as_released(course: Course, name: str) -> bytes | None:
+    """The released notebook, if neither it nor its master has changed since `release`."""
+    with contextlib.suppress(OSError):
+        path, record = _receipt(course, name, content := course.release_path(name).read_bytes())
+        if path.read_bytes() == record:
+            _refuse(course.masters[name], list(leaks.beside(course.masters[name])))
+            return content
+    return None
 
 
 def current(course: Course, name: str) -> bytes:
     """What `generate` gives. It takes seconds to import, so a released file that fits is used."""
-    path, target = course.masters[name], course.release_path(name)
-    master = notebooks.read(path)
-    if target.is_file() and files.is_replaceable(target):
-        content = target.read_bytes()
-        if _public(path.read_bytes(), SECRET) == _public(content, STUB):
-            release = notebooks.parse(content, target)
-            _refuse(path, [*leaks.in_master(master), *leaks.in_release(master, release)])
-            return content
-    return generate(path)
+    return _as_released(course, name) or generate(course.masters[name])
 
 
 def verify(path: Path, content: bytes) -> None:
@@ -84,18 +84,26 @@ def verify(path: Path, content: bytes) -> None:
 
     master = notebooks.read(path)
     assignment = Assignment.of(master)
+    cells = {cell.grade_id: structure.where(master, cell) for cell in master.cells}
     problems = [
-        f"the master fails its own test {verdict.grade_id}: {verdict.hint}"
+        f"{cells[verdict.grade_id]}: the master fails its own test. {verdict.hint} {verdict.detail}"
         for task in score(master, assignment).tasks
         for verdict in task.verdicts
         if not verdict.passed
     ]
     problems += [
-        f"the unanswered notebook already earns points for {task.name}"
+        f"{cells[task.name]}: the unanswered notebook already earns points for it"
         for task in score(notebooks.parse(content, path), assignment).tasks
         if task.score
     ]
     _refuse(path, problems)
+
+
+def checked(course: Course, name: str) -> bytes:
+    """What `release` would write, or the refusal that it would give."""
+    if not (content := _as_released(course, name)):
+        verify(course.masters[name], content := generate(course.masters[name]))
+    return content
 
 
 def is_current(course: Course, name: str) -> bool:
@@ -112,7 +120,7 @@ def release(course: Course, name: str) -> bool:
     if not files.is_replaceable(target):
         _refuse(master, [f"someone has worked in {target}; move or delete that file first"])
     verify(master, content)
-    if target.is_file() and target.read_bytes() == content:
-        return False
+    changed = not (target.is_file() and target.read_bytes() == content)
     files.write(target, content)
-    return True
+    files.write(*_receipt(course, name, content))
+    return changed

@@ -70,7 +70,7 @@ def _still(cell: NotebookNode, earlier: list[str]) -> list[NotebookNode]:
     return outputs
 
 
-def rendered(lecture: Path) -> NotebookNode:
+def rendered(lecture: Path) -> bytes:
     """Run `lecture`, and return it with its figures, and with its drawing code folded."""
     notebooks.read(lecture)  # says why, if it is no notebook
     notebook = nbformat.read(lecture, as_version=4)
@@ -97,8 +97,8 @@ def rendered(lecture: Path) -> NotebookNode:
     for cell in notebook.cells:
         cell.metadata = {k: v for k, v in cell.metadata.items() if k not in VOLATILE}
     notebook.metadata = nbformat.from_dict(METADATA)
-    notebook.metadata[stamp.KEY] = stamp.of(notebook)
-    return notebook
+    notebook.metadata[stamp.KEY] = stamp.of(notebook.cells)
+    return f"{nbformat.writes(notebook)}\n".encode()
 
 
 def _is_rendered(output: NotebookNode) -> bool:
@@ -112,7 +112,7 @@ def _failed(cell: NotebookNode) -> bool:
 def render(lecture: Path) -> bool:
     """Bring the figures in the file `lecture` up to date, and return whether it changed."""
     before = lecture.read_bytes()
-    content = f"{nbformat.writes(rendered(lecture))}\n".encode()
+    content = rendered(lecture)
     if lecture.read_bytes() != before:
         raise CourseError(f"{lecture.name} was saved while it ran. Render it again.")
     if content != before:
@@ -125,4 +125,12 @@ def on_all_cores(work: Callable[[Path], T], lectures: list[Path]) -> list[T]:
     os.environ.update(ONE_THREAD)  # which also makes sums come out the same each time
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
         runs, console = pool.map(work, lectures), Console(stderr=True)
-        return list(track(runs, "Running lectures", len(lectures), console=console, transient=True))
+        return list(
+            track(
+                runs,
+                "Running lectures",
+                len(lectures),
+                console=console,
+                disable=not console.is_terminal,
+            )
+        )

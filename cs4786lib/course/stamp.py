@@ -1,58 +1,43 @@
 """Telling, without running it, whether a lecture's stored figures are up to date.
 
 Figures differ in their last bits between machines, so they are not compared. A stamp is a hash of
-what they were made from, the lecture's code and the modules that it imports, and of themselves.
+what they were made from, the lecture's code, modules and public files, and of themselves.
 """
 
-import ast
-import functools
 import hashlib
 import json
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import nbformat
-
-from cs4786lib.course.layout import PACKAGE
-from cs4786lib.grading import statements
+from cs4786lib import public
+from cs4786lib.grading import imports, notebooks
 
 KEY = "cs4786_rendered"
 
 
-def _imported(source: str) -> Iterator[Path]:
-    """The library's files that `source` imports itself."""
-    for node in (node for top in statements.parse(source) for node in ast.walk(top)):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            for alias in node.names:
-                package, *parts = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").split(
-                    "."
-                )
-                for depth in range(1, len(parts) + 1) if package == PACKAGE.name else ():
-                    path = PACKAGE.joinpath(*parts[:depth])
-                    yield from filter(Path.is_file, [path / "__init__.py", path.with_suffix(".py")])
+def _joined(value: Any) -> Any:
+    """A notebook's file may hold any text as a list of lines."""
+    if isinstance(value, dict):
+        return {key: _joined(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return "".join(value) if all(isinstance(v, str) for v in value) else [*map(_joined, value)]
+    return value
 
 
-@functools.cache
-def _read(path: Path) -> tuple[str, set[Path]]:
-    source = path.read_text("utf-8")
-    return source, set(_imported(source))
-
-
-def of(notebook: Any) -> str:
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    modules: set[Path] = set()
-    found = {path for cell in code for path in _imported(cell.source)}
-    while found != modules:
-        modules, found = found, found.union(*(_read(path)[1] for path in found))
-    sources = sorted(_read(path)[0] for path in modules)
-    cells = [(cell.source, cell.metadata.get("jupyter"), cell.outputs) for cell in code]
-    return hashlib.sha256(json.dumps([cells, sources], sort_keys=True).encode()).hexdigest()[:16]
+def of(cells: list[dict[str, Any]]) -> str:
+    """The stamp for a notebook's `cells`, as its file holds them; empty if none is code."""
+    code = [_joined(cell) for cell in cells if cell["cell_type"] == "code"]
+    modules = imports.reached(name for cell in code for name in imports.named_by(cell["source"]))
+    inputs = [*modules, *public.named_in("\n".join(cell["source"] for cell in code))]
+    shown = [(cell["source"], cell["metadata"].get("jupyter"), cell["outputs"]) for cell in code]
+    parts = sorted(path.read_bytes().replace(b"\r\n", b"\n") for path in inputs)
+    whole = b"".join([json.dumps(shown, sort_keys=True).encode(), *parts])
+    return hashlib.sha256(whole).hexdigest()[:16] if code else ""
 
 
 def is_current(lecture: Path) -> bool:
-    notebook = nbformat.read(lecture, as_version=4)
+    notebook = notebooks.read(lecture)
     try:
-        return bool(notebook.metadata.get(KEY) == of(notebook))
+        return notebook.metadata.get(KEY, "") == of([cell.stored for cell in notebook.cells])
     except SyntaxError:
         return False

@@ -34,3 +34,4 @@ from cs4786lib.datasets.sequences import earthquakes, moby_dick, nile, speech, t
 from cs4786lib.datasets.shapes import blobs, moons, rings, spirals, swiss_roll
 from cs4786lib.datasets.studies import PROJECT_NAMES, project
 from cs4786lib.datasets.tables import eurodist, faithful, penguin_sexes, penguins
+from cs4786lib.public import public_file

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import stat
 from pathlib import Path
 
 from cs4786lib.grading import notebooks
@@ -37,3 +38,13 @@ def write(path: Path, content: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def copy_read_only(source: Path, copy: Path) -> None:
+    """Bring `copy` up to date. One that was made writable may hold someone's notes, and stays."""
+    if copy.exists():
+        if copy.stat().st_mode & stat.S_IWUSR or copy.read_bytes() == source.read_bytes():
+            return
+        copy.chmod(stat.S_IREAD | stat.S_IWRITE)  # or Windows would not replace it
+    write(copy, source.read_bytes())
+    copy.chmod(0o444)

@@ -1,5 +1,6 @@
 """Reading a notebook file, however it was saved."""
 
+import hashlib
 import json
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,6 +10,8 @@ from typing import Any
 from cs4786lib.grading.errors import CourseError
 
 MAX_BYTES = 100_000_000
+SUPPLIED_TAG = "cs4786-supplied"
+"""Marks a cell that a handout or an update added to a notebook. It is not the student's work."""
 
 
 class NotebookError(CourseError):
@@ -40,6 +43,16 @@ class Cell:
     @property
     def points(self) -> float:
         return float(self.nbgrader.get("points", 0))
+
+    @property
+    def is_as_released(self) -> bool:
+        """Whether it still fits the checksum that nbgrader gave it, in whichever release."""
+        grade, solution = (bool(self.nbgrader.get(mark)) for mark in ("grade", "solution"))
+        points = self.nbgrader.get("points")
+        worth = float(points) if grade and isinstance(points, int | float) else ""
+        summed = f"{self.source}{self.kind}{grade}{solution}{not solution}{self.grade_id}{worth}"
+        checksum = hashlib.md5(summed.encode(errors="replace"), usedforsecurity=False).hexdigest()
+        return self.nbgrader.get("checksum") == checksum
 
     def stands_for(self, original: "Cell") -> bool:
         """Whether this is a student's copy of `original`, going by either kind of id."""

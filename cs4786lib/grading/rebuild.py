@@ -64,18 +64,21 @@ class Context:
     """The notebook as one test finds it.
 
     `above` and `below` are the statements on either side of it, `functions` the graded ones that
-    it may call, and `supplied` the numbers of the cells that are still as the course wrote them.
+    it may call, `values` the student's variables that it reads, as in ``assert choice == "b"``, and
+    `supplied` the numbers of the cells that are still as the course wrote them.
     """
 
     above: list[Step]
     below: list[Step]
     functions: frozenset[str]
+    values: frozenset[str]
     supplied: set[int]
 
     @functools.cached_property
     def _trace(self) -> tuple[Program, set[str]]:
         """The shortest program that defines the functions, and the names that it involves."""
-        defined = _set_by(self.above) | set(dir(builtins))
+        # Another task's `choice`, further down, is no answer to this one.
+        defined = _set_by(self.above) | set(dir(builtins)) | self.values
         modules = _set_by(step for step in self.above if step.statement.kind == IMPORT)
         constants = _set_by(step for step in self.above if step.statement.kind == CONSTANT)
         constants |= set(dir(builtins))
@@ -84,7 +87,7 @@ class Context:
             for step in self.above
             if step.statement.kind == SETTING and step.statement.reads <= modules | constants
         ]
-        names = set(self.functions).union(*(step.statement.reads for step in switches))
+        names = set(self.functions).union(self.values, *(step.statement.reads for step in switches))
         late: list[Step] = []
         while True:
             early, names = _depended_on(self.above, names)
@@ -180,6 +183,8 @@ class Submission:
         answered = _set_by(s for s in (*code, *prose) if _is_answer(s.statement))
         self._code = [s for s in code if not (s.statement.is_stub and s.statement.sets & answered)]
         self._given = [step for cell in assignment.given for step in self._read(0, cell)]
+        tests = (test.cell for task in assignment.tasks for test in task.tests)
+        self._theirs = _set_by([*self._given, *(s for cell in tests for s in self._read(0, cell))])
         self._spare = prose + [s for cell in assignment.figures for s in self._read(0, cell)]
 
     def _read(self, number: int, cell: Cell) -> list[Step]:
@@ -218,9 +223,11 @@ class Submission:
         place, functions = self._place(task, test), set(task.functions)
         for parameters in re.findall(r"^def \w+\(([^)]*)", test.cell.source, re.MULTILINE):
             functions |= self._graded.intersection(re.findall(r"\w+", parameters))
+        values = statements.free_names(test.cell.source) - self._theirs - self._graded
+        functions |= self._graded & statements.free_names(test.cell.source)
         above = [*self._given, *(step for step in self._code if step.cell <= place)]
         below = [*(step for step in self._code if step.cell > place), *self._spare]
-        return Context(above, below, frozenset(functions), self._supplied)
+        return Context(above, below, frozenset(functions), values, self._supplied)
 
 
 def _is_answer(statement: Statement) -> bool:

@@ -8,13 +8,14 @@ import sysconfig
 from importlib.util import find_spec
 from pathlib import Path
 
+from cs4786lib import public
 from cs4786lib.grading.errors import CourseError
 from cs4786lib.grading.remote.server import DISK_BYTES
 from cs4786lib.grading.threads import ONE_THREAD
 
 PACKAGE = Path(__file__).resolve().parents[1]
 PACKAGES = ("numpy", "scipy", "numba", "llvmlite", "threadpoolctl")
-SERVER_CODE = ("__init__.py", "checks", "grading/__init__.py", "grading/remote")
+SERVER_CODE = ("__init__.py", "public.py", "checks", "grading/__init__.py", "grading/remote")
 DATASETS = ("datasets", "numerics/__init__.py", "numerics/inputs", "numerics/spectrogram.py")
 LIBRARY_CODE = [
     path.name
@@ -44,6 +45,8 @@ def environment() -> dict[str, str]:
     """Just what Python and its linear algebra need: the caller's may hold passwords."""
     needed = ("SYSTEMROOT", "PATH", "LD_LIBRARY_PATH", "OPENBLAS_", "NUMBA_CPU_")
     kept = {name: value for name, value in os.environ.items() if name.startswith(needed)}
+    if files := public.folder():
+        kept[public.VARIABLE] = str(files)
     return kept | ONE_THREAD | {"PYTHONHASHSEED": "0"}  # a set has the same order every time
 
 
@@ -109,5 +112,8 @@ def confined(library: bool) -> list[str]:
         show(PACKAGE / part, Path("/packages/cs4786lib", part))
     if library:
         command += _machine_code()
+    if public_files := public.folder():
+        show(public_files, "/public_files")
+        command += ["--setenv", public.VARIABLE, "/public_files"]
     command += ["--remount-ro", "/", "--remount-ro", "/dev", "--chdir", "/tmp"]
     return command + _python(python, "/packages")

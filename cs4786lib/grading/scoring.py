@@ -3,7 +3,7 @@
 import contextlib
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from cs4786lib.checks.failure import CPU_SECONDS
@@ -37,9 +37,13 @@ def given_variables(assignment: Assignment) -> dict[str, Any]:
     return variables
 
 
-def run_test(test: Test, variables: dict[str, Any]) -> Verdict:
-    """Run one test cell among `variables`, which hold the functions to be tested."""
+def run_test(test: Test, variables: dict[str, Any], fetch: Callable[[], dict] = dict) -> Verdict:
+    """Run one test cell among `variables`, which hold the functions to be tested.
+
+    `fetch` gives any more that it needs, or fails it.
+    """
     try:
+        variables |= fetch()
         _execute(test.cell.source, variables)
     except Exception as error:
         failure = as_failure(error)
@@ -56,7 +60,11 @@ class Examiner:
 
     def run(self, test: Test, context: Context, program: Program) -> Trial:
         self._variables |= self._student.begin_test(program, context.functions)
-        verdict = run_test(test, self._variables)
+        verdict = run_test(
+            test,
+            self._variables,
+            lambda: {n: self._student.value(n) for n in sorted(context.values)},
+        )
         cut = [step for step in (*program.steps, *program.late) if step in self._student.cut]
         return Trial(test, context, verdict, cut, self._student.tripped)
 

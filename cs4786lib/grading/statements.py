@@ -1,6 +1,7 @@
 """A cell's code as top-level statements, each with the names that it sets and reads."""
 
 import ast
+import builtins
 import functools
 import re
 import symtable
@@ -89,7 +90,10 @@ def _altered(node: ast.AST) -> Iterator[str]:
 def _inner_globals(scope: symtable.SymbolTable) -> Iterator[symtable.Symbol]:
     for inner in scope.get_children():
         everything = isinstance(inner, symtable.Class)  # a class's body may read what it sets
-        yield from (symbol for symbol in inner.get_symbols() if everything or symbol.is_global())
+        for symbol in inner.get_symbols():
+            # In a function called `top`, symtable takes the local names for global as well.
+            shared = symbol.is_declared_global() or (symbol.is_global() and not symbol.is_local())
+            yield from [symbol] if everything or shared else []
         yield from _inner_globals(inner)
 
 
@@ -111,6 +115,15 @@ def statements(source: str) -> list[Statement]:
     """The statements of a cell, less its tests and explorers. Raises one of `UNPARSABLE`."""
     with warnings.catch_warnings(action="ignore"):
         return [_describe(node) for node in parse(source) if not _is_test_or_figure(node)]
+
+
+@functools.lru_cache(256)
+def free_names(source: str) -> frozenset[str]:
+    """The global names that `source` reads without setting them, its tests included."""
+    with warnings.catch_warnings(action="ignore"):
+        found = [_describe(node) for node in parse(source)]
+    reads = frozenset().union(*(statement.reads for statement in found))
+    return reads.difference(*(statement.sets for statement in found), dir(builtins))
 
 
 def names_meant(source: str) -> set[str]:

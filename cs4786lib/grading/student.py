@@ -167,6 +167,13 @@ class Student:
             return result
         raise process.channel.verdict or problem
 
+    def value(self, name: str) -> Any:
+        """The student's variable `name`."""
+        try:
+            return self.ask(server.VALUE, name)
+        except Crash:
+            raise Failure(self._why_undefined(name) or f"Not answered yet: set `{name}`.") from None
+
     def call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
         """Call the student's function `name`."""
         try:

@@ -55,7 +55,7 @@ def illustrated():
         output(drawing),
     ]
     notebook.cells.insert(
-        0, toy.new_markdown_cell("Updated.", metadata={"tags": ["cs4786-update"]})
+        0, toy.new_markdown_cell("Updated.", metadata={"tags": ["cs4786-supplied"]})
     )
     return notebook
 

@@ -18,7 +18,8 @@ def test_the_site_works_offline_on_a_phone_and_holds_nothing_secret(tmp_path, mo
     root, site = tmp_path / "course", tmp_path / "site"
     toy.make_course(root)
     shutil.copy(ROOT / "lectures" / "01_pca.ipynb", root / "lectures")
-    shutil.copytree(ROOT / "solutions" / "hw01_pca", root / "solutions" / "hw01_pca")
+    for folder in "solutions", "assignments":
+        shutil.copytree(ROOT / folder / "hw01_pca", root / folder / "hw01_pca")
     following = toy.new_notebook(cells=[toy.new_markdown_cell("# Next")])
     toy.save(following, root / "lectures" / "02_random_projection.ipynb")
     build.build(Course(root), site)

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from cs4786lib.course.cli import main
-from cs4786lib.course.handout import COPIED
+from cs4786lib.course.publishing.handout import COPIED
 from tests import toy
 from tests.paths import ROOT
 
@@ -116,7 +116,7 @@ def test_release_gives_the_same_bytes_from_any_folder(root, monkeypatch):
             "also in a public cell",
         ),
         ("double", "    ### BEGIN", "    return 2 * x\n    ### BEGIN", "already earns points"),
-        ("double", "x + x", "x * x", "fails its own test"),
+        ("double", "x + x", "x * x", "cell 8 (double_hidden): the master fails its own test"),
     ],
 )
 def test_release_refuses_a_faulty_master(root, name, old, new, cause):
@@ -125,6 +125,29 @@ def test_release_refuses_a_faulty_master(root, name, old, new, cause):
     result = run("release")
     assert result.exit_code == 1 and cause in result.output
     assert (root / RELEASED).read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "marks", "cause"),
+    [
+        ("double_visible", {"grade_id": "middle"}, "cell 7 (middle): another cell has the same ID"),
+        ("double_visible", {"task": True}, "cell 7 (double_visible): for points by hand"),
+        ("double", {"grade": True, "points": 5}, "cell 6 (double): for points by hand"),
+        ("setup", {"solution": True, "locked": False}, "cell 2 (setup)"),
+    ],
+)
+def test_release_names_a_cell_that_is_marked_wrongly(root, name, marks, cause):
+    master = toy.master()
+    toy.find(master, name).metadata.nbgrader.update(marks)
+    toy.save(master, root / "solutions/hw00_toy/hw00_toy.ipynb")
+    assert cause in run("release").output
+
+
+def test_release_refuses_a_task_that_no_test_rewards(root):
+    master = toy.remove(toy.master(), "double_hidden")
+    toy.find(master, "double_visible").metadata.nbgrader.points = 0
+    toy.save(master, root / "solutions/hw00_toy/hw00_toy.ipynb")
+    assert "cell 6 (double): no test below it is worth any points" in run("release").output
 
 
 def test_release_refuses_a_file_beside_the_master(root):
@@ -174,7 +197,7 @@ def test_a_notebook_that_was_worked_on_in_a_handout_is_never_replaced(clone, tmp
 def test_a_handout_without_names_gains_no_assignment(clone, tmp_path):
     run("handout", tmp_path / "old", "hw00")
     change_master(clone, "title", "Toy", "Better toy")
-    assert run("handout", tmp_path / "old").output.endswith("holds hw00_toy.\n")
+    assert run("handout", tmp_path / "old").output.endswith("and hw00_toy.\n")
     assert b"Better toy" in (tmp_path / "old" / RELEASED).read_bytes()
     assert "hw00_toy, hw02_other" in run("handout", tmp_path / "new").output
 
@@ -189,7 +212,7 @@ def test_handout_holds_chosen_assignments_and_no_ones_work(root, tmp_path):
     assert run("handout", out, "hw00").exit_code == 0
     assert b"my note" not in (out / RELEASED).read_bytes()
     assert [path.name for path in (out / "assignments").iterdir()] == ["hw00_toy"]
-    assert "Two (not handed out)" in (out / "lectures/00_welcome.ipynb").read_text()
+    assert '"Two"' in (out / "lectures/00_welcome.ipynb").read_text()
     assert "hw00_toy, hw02_other" in run("handout", out, "other").output
     assert "hw02_other.ipynb" in (out / "lectures/00_welcome.ipynb").read_text()
     for occupied in root, tmp_path, root / "cs4786lib" / "inner":

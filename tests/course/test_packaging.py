@@ -9,7 +9,8 @@ import zipfile
 
 import pytest
 
-from cs4786lib.course import handout
+from cs4786lib.course.layout import Course
+from cs4786lib.course.publishing import handout, plan
 from cs4786lib.grading import notebooks
 from tests.browser.lab import server
 from tests.paths import COURSE, ROOT
@@ -26,7 +27,7 @@ def editions(tmp_path_factory):
         wheel.extractall(out / "wheel")
     with tarfile.open(next(out.glob("*.tar.gz"))) as sdist:
         sdist.extractall(out / "sdist", filter="data")
-    handout.make(COURSE, out / "handout", ())
+    handout.make(Course(ROOT), out / "handout", ())
     return out
 
 
@@ -36,7 +37,12 @@ def test_nothing_secret(editions, edition):
     folders = {part for path in files for part in path.relative_to(editions).parts}
     assert not folders & {"solutions", "tests", ".ipynb_checkpoints", "work", "my_course"}
     found = [notebooks.read(path) for path in files if path.suffix == ".ipynb"]
-    assert len(found) == len(COURSE.lectures) + len(COURSE.masters)
+    names = {notebook.path.stem for notebook in found}
+    if edition == "handout":
+        schedule = plan.read(Course(ROOT)).schedule.values()
+        assert names == {plan.WELCOME, *(entry.name for entry in schedule if not entry.is_early)}
+    else:
+        assert names >= {*(path.stem for path in COURSE.lectures), *COURSE.masters}
     shipped = {cell.source for notebook in found for cell in notebook.cells}
     assert not any("BEGIN SOLUTION" in cell or "BEGIN HIDDEN" in cell for cell in shipped)
     for master in map(notebooks.read, COURSE.masters.values()):

@@ -14,7 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from cs4786lib.course import lab, release
 from cs4786lib.course.cli import main
-from cs4786lib.course.updates.base import NOTE_TAG
+from cs4786lib.grading.notebooks import SUPPLIED_TAG
 from tests import toy
 from tests.paths import COURSE
 
@@ -90,7 +90,7 @@ def test_a_correction_reaches_the_notebook_that_holds_her_answers(term):
 
     assert f"Corrected {ASSIGNMENT}" in term.update()
     note, *cells = read(path).cells
-    assert NOTE_TAG in note.metadata.tags and "> - Toy: test" in note.source
+    assert SUPPLIED_TAG in note.metadata.tags and "> - Toy: test" in note.source
     assert "+     checks.close(middle(np.array([0.0, 4.0]))" in note.source
     assert [cell.source for cell in cells if cell.id == "middle"] == [ANSWER]
     assert cells[2].outputs[0].text == "hers" and not cells[3].outputs

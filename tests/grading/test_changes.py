@@ -15,7 +15,7 @@ from cs4786lib.course.layout import Course
 from cs4786lib.course.nbgrader_settings import put_scripts_on_path
 from cs4786lib.grading import notebooks
 from cs4786lib.grading.assignment import Assignment
-from cs4786lib.grading.classroom import database, job, repairs, version
+from cs4786lib.grading.classroom import database, job, version
 from tests import toy
 from tests.classroom import NAME, Classroom, as_bytes, make_quick, reweighed
 from tests.paths import ROOT
@@ -282,7 +282,7 @@ def test_our_picture_of_nbgrader_is_true(room, tmp_path):
     )
     assert theirs == {row for row in ours if not row[0].startswith("cs4786")}
     cells = notebooks.parse(room.blank, room.master).cells
-    assert all(repairs.as_released(cell) for cell in cells if cell.grade_id)
+    assert all(cell.is_as_released for cell in cells if cell.grade_id)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.topics import topic_of
 from cs4786lib.grading import notebooks
-from tests.paths import COURSE, ROOT
+from tests.paths import COURSE, ROOT, is_ours
 
 FOR_EVERY_TOPIC = {ROOT / "tests" / "assignments", ROOT / "tests" / "notebooks"}
 SOME_DECKS = ("pca", "kmeans", "graphical_models")
@@ -39,6 +39,8 @@ def pytest_ignore_collect(collection_path, config):
     topic, path = config.getoption("topic"), collection_path
     if path.parent == ROOT / "tests" / "assignments" and not path.name.startswith("test_"):
         return True  # lists of answers, which the tests load when they need them
+    if path.suffix == ".ipynb" and not is_ours(path):
+        return True
     if not topic or path.is_dir() or path.parent in FOR_EVERY_TOPIC:
         return None
     wanted = {topic} if path.suffix == ".ipynb" else modules_of(topic)

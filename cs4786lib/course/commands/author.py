@@ -1,8 +1,63 @@
-"""The commands of someone who writes lectures."""
+"""The commands that write the course's material, and take it to a class."""
+
+from pathlib import Path
 
 import click
 
-from cs4786lib.course.layout import Course
+from cs4786lib.course.layout import PUBLIC, Course
+from cs4786lib.grading.errors import CourseError
+
+
+@click.command()
+@click.argument("name")
+@click.pass_context
+def new(context: click.Context, name: str) -> None:
+    """Start a topic of your own: a small lecture and assignment that work, for you to edit.
+
+    NAME is like decision_trees. It gets the next number, unless you give one: 31_decision_trees.
+    """
+    from cs4786lib.course import scaffold
+
+    lecture, master = scaffold.create(Course.find(), name)
+    context.invoke(release, names=(master,))
+    click.echo(
+        f"Edit lectures/{lecture}.ipynb, solutions/{master}/{master}.ipynb and "
+        f"{PUBLIC}/{lecture}.csv, then run: cs4786 release {master}\n"
+        "Students get the topic once you add these lines to the schedule in course.toml:\n"
+        f'  {{ name = "{lecture}" }},\n  {{ name = "{master}" }},'
+    )
+
+
+@click.command()
+@click.argument("names", nargs=-1)
+@click.option("--check", "only_check", is_flag=True, help="Write nothing; fail if any is stale.")
+@click.pass_context
+def release(context: click.Context, names: tuple[str, ...], only_check: bool) -> None:
+    """Test the masters in solutions/, make assignments/ from them, and render their lectures.
+
+    NAMES chooses some, such as hw01. A master is refused if it would leak, if it fails its own
+    tests, or if someone has worked in its released notebook.
+    """
+    course = Course.find()
+    masters = course.chosen_masters(names)
+
+    from cs4786lib.course import release, stamp
+
+    problems = []
+    for name in masters:
+        try:
+            if only_check and not release.is_current(course, name):
+                problems.append(f"{name} differs from its master. Run: cs4786 release {name}")
+            else:
+                changed = not only_check and release.release(course, name)
+                click.echo(f"{name}: {'released' if changed else 'up to date'}")
+        except CourseError as error:
+            problems.append(str(error))
+    if problems:
+        raise click.ClickException("\n".join(problems))
+    theirs = (path for path in course.lectures if not names or f"hw{path.stem}" in masters)
+    if stale := [path.stem for path in theirs if not stamp.is_current(path)]:
+        context.invoke(render, names=stale, only_check=only_check)
 
 
 @click.command()
@@ -27,3 +82,37 @@ def render(names: tuple[str, ...], only_check: bool) -> None:
         changed = dict(zip(wanted, render.on_all_cores(render.render, wanted), strict=True))
     for path in lectures:
         click.echo(f"{path.stem}: {'rendered' if changed.get(path) else 'up to date'}")
+
+
+@click.command()
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.argument("names", nargs=-1)
+def handout(folder: Path, names: tuple[str, ...]) -> None:
+    """Write the students' repository to FOLDER, or bring it up to date.
+
+    It holds what course.toml lists, once its date has come, and no solution or hidden test. An
+    assignment without a date goes out when it is among NAMES; a new FOLDER without NAMES gets all.
+    """
+    from cs4786lib.course.publishing.handout import make
+
+    for note in make(Course.find(), folder, names):
+        click.echo(note)
+    made = Course(folder)
+    lectures = f"{len(made.lectures)} notebooks"
+    assignments = ", ".join(made.released) or "no assignment"
+    click.echo(f"The handout in {folder} holds {lectures} in lectures/, and {assignments}.")
+
+
+@click.command()
+@click.argument("folder", type=click.Path(path_type=Path))
+def site(folder: Path) -> None:
+    """Write the course to FOLDER as a static, searchable website.
+
+    It holds what course.toml lists, once its date has come, with the students' manual and the
+    library's reference, and no solution or hidden test. It fetches nothing from elsewhere.
+    """
+    from cs4786lib.course.site.build import build
+
+    for note in build(Course.find(), folder):
+        click.echo(note)
+    click.echo(f"Open {folder / 'index.html'}")

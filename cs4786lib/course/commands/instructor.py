@@ -1,4 +1,4 @@
-"""The instructor's commands."""
+"""The commands that grade a class."""
 
 from pathlib import Path
 from typing import Any
@@ -11,51 +11,6 @@ from cs4786lib.grading.errors import CourseError
 
 SHEET = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
-
-
-@click.command()
-@click.argument("names", nargs=-1)
-@click.option("--check", "only_check", is_flag=True, help="Write nothing; fail if any is stale.")
-def release(names: tuple[str, ...], only_check: bool) -> None:
-    """Make assignments/ from the masters in solutions/.
-
-    NAMES chooses some, such as hw01. A master is refused if it would leak, if it fails its own
-    tests, or if someone has worked in its released notebook.
-    """
-    course = Course.find()
-    masters = course.chosen_masters(names)
-
-    from cs4786lib.course import release
-
-    problems = []
-    for name in masters:
-        try:
-            if only_check and not release.is_current(course, name):
-                problems.append(f"{name} differs from its master. Run: cs4786 release {name}")
-            else:
-                changed = not only_check and release.release(course, name)
-                click.echo(f"{name}: {'released' if changed else 'up to date'}")
-        except CourseError as error:
-            problems.append(str(error))
-    if problems:
-        raise click.ClickException("\n".join(problems))
-
-
-@click.command()
-@click.argument("folder", type=click.Path(path_type=Path))
-@click.argument("names", nargs=-1)
-def handout(folder: Path, names: tuple[str, ...]) -> None:
-    """Write the students' repository to FOLDER.
-
-    It holds the lectures, the library and the assignments NAMES, and no solution or hidden test.
-    Run it again on the same FOLDER to correct what is there, and to add NAMES. A new FOLDER
-    without NAMES gets every assignment.
-    """
-    from cs4786lib.course.handout import make
-
-    for note in make(Course.find(), folder, names):
-        click.echo(note)
-    click.echo(f"The handout in {folder} holds {', '.join(Course(folder).released)}.")
 
 
 @click.command()
@@ -148,17 +103,3 @@ def export(
     course, lms = Course.find(), "canvas" if canvas else "moodle" if moodle else ""
     request = Request(names, lms, canvas or moodle, Choices(**choices), output, by_task, feedback)
     run(course, Work(work or course.work), request)
-
-
-@click.command()
-@click.argument("folder", type=click.Path(path_type=Path))
-def site(folder: Path) -> None:
-    """Write the course to FOLDER as a static, searchable website.
-
-    It holds the lectures with their figures, the released assignments, the manual and the
-    library's reference, and no solution or hidden test. It fetches nothing from elsewhere.
-    """
-    from cs4786lib.course.site.build import build
-
-    build(Course.find(), folder)
-    click.echo(f"Open {folder / 'index.html'}")

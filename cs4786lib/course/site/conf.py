@@ -4,7 +4,6 @@ from typing import Any
 
 from docutils import nodes
 
-project = html_title = "cs4786"
 author = copyright = "The cs4786 authors"
 extensions = [
     "myst_nb",
@@ -13,6 +12,7 @@ extensions = [
     "sphinx.ext.mathjax",
     "sphinx-mathjax-offline",
 ]
+exclude_patterns = ["public_files/*.md", "public_files/*.ipynb", "public_files/*.rst"]
 nb_execution_mode = "off"
 nb_merge_streams = True
 myst_enable_extensions = ["dollarmath"]

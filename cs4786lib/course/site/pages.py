@@ -2,16 +2,19 @@
 
 import pkgutil
 import re
-import shutil
 from pathlib import Path
 from urllib.parse import unquote
 
 import nbformat
 
-from cs4786lib.course import folding, module_links, release, render, stamp
+from cs4786lib.course import folding, module_links
 from cs4786lib.course.layout import PACKAGE, Course
+from cs4786lib.course.publishing import contents, launching
+from cs4786lib.course.publishing.edition import Edition
+from cs4786lib.course.publishing.plan import Plan
 from cs4786lib.display.explorer import ASLEEP
 from cs4786lib.grading import files
+from cs4786lib.grading.notebooks import SUPPLIED_TAG
 
 API = (
     "reduction",
@@ -25,6 +28,9 @@ API = (
     "display",
     "checks",
 )
+MANUAL = ("students.md", "scoring.md", "data.md")  # the rest is for instructors
+SECTIONS = {"Lectures": "lectures/*", "Assignments": "assignments/*/*", "Manual": "docs/*"}
+PAGE_LINK = re.compile(r"\[([^\]]+)\]\((?!\w+:|#)([^)#]+)[^)]*\)")
 STILL = "This is a still picture. In Jupyter it moves."
 ANCHOR = re.compile(r"(?<=\.ipynb#)[^)\s]+")
 
@@ -34,18 +40,16 @@ def _as_the_site_spells_it(anchor: re.Match[str]) -> str:
     return re.sub(r"\$.*?\$|[^\w-]", "", unquote(anchor[0])).lower()
 
 
-def write_lecture(lecture: Path, target: Path) -> None:
-    """Save `lecture` with its figures, without its checks, and with its drawing code folded."""
-    current = stamp.is_current(lecture)
-    notebook = nbformat.read(lecture, as_version=4) if current else render.rendered(lecture)
-    notebook.cells = [c for c in notebook.cells if "claims" not in c.metadata.get("tags", ())]
+def _page(content: bytes) -> nbformat.NotebookNode:
+    """A notebook without its checks and its setup for Colab, and with its drawing code folded."""
+    notebook = nbformat.reads(content.decode().replace(ASLEEP, STILL), as_version=4)
+    left_out = {"claims", SUPPLIED_TAG}
+    notebook.cells = [c for c in notebook.cells if left_out.isdisjoint(c.metadata.get("tags", ()))]
     for cell in notebook.cells:
         cell.source = ANCHOR.sub(_as_the_site_spells_it, module_links.to_reference(cell.source))
         if cell.cell_type == "code" and (shows := folding.description(cell.source)):
             cell.metadata.update(tags=["hide-input"], mystnb={"code_prompt_show": shows})
-    files.write(
-        target, nbformat.writes(notebook, split_lines=False).replace(ASLEEP, STILL).encode()
-    )
+    return notebook
 
 
 def _api_section(module: str, underline: str, options: str = "") -> str:
@@ -63,20 +67,29 @@ def _contents(title: str, pattern: str) -> str:
     return f"\n```{{toctree}}\n:caption: {title}\n:hidden:\n:glob:\n\n{pattern}\n```\n"
 
 
-def write_all_but_lectures(course: Course, source: Path) -> None:
-    # From the masters where they are at hand, because someone may have worked in assignments/.
-    for name, path in (course.released | course.masters).items():
-        content = release.generate(path) if name in course.masters else path.read_bytes()
-        files.write(source / "assignments" / name / path.name, content)
+def write(course: Course, plan: Plan, edition: Edition, source: Path) -> None:
+    """Write Sphinx's sources to the folder `source`."""
+    pages = {path: _page(content) for path, content in edition.notebooks.items()}
+    for path, page in pages.items():
+        files.write(source / path, nbformat.writes(page).encode())
+    for path, content in edition.files.items():
+        files.write(source / path, content)
     for package in API:
         files.write(source / "api" / f"{package}.rst", _api_page(package).encode())
+    manual = [doc for name in MANUAL if (doc := course.root / "docs" / name).is_file()]
+    for doc in manual:
+        text = PAGE_LINK.sub(
+            lambda link: link[0 if link[2] in MANUAL else 1], doc.read_text("utf-8")
+        )
+        files.write(source / "docs" / doc.name, text.encode())
 
-    front = "# cs4786\n"
-    if (course.root / "docs").is_dir():
-        shutil.copytree(course.root / "docs", source / "docs")
-        shutil.copy(course.root / "LICENSE", source)
-        front = (course.root / "README.md").read_text("utf-8")
-    front += _contents("Lectures", "lectures/*") + _contents("Assignments", "assignments/*/*")
-    front += _contents("Manual", "docs/*") if (source / "docs").exists() else ""
+    welcome = [cell.source for cell in pages[launching.FIRST].cells if cell.cell_type == "markdown"]
+    table = "".join(text for text in welcome if text.startswith(contents.HEADING))
+    front = (
+        f"# {contents.as_text(plan.title)}\n\nBegin at the [welcome page]({launching.FIRST}).\n\n"
+    )
+    front += f"{launching.links(plan)}\n{table.replace('](../', '](')}\n"
+    for title, pattern in SECTIONS.items():
+        front += _contents(title, pattern) if any(source.glob(pattern)) else ""
     front += _contents("Library", "\n".join(f"api/{package}" for package in API))
     (source / "index.md").write_text(front, "utf-8")

@@ -10,11 +10,11 @@ import json
 import re
 from pathlib import Path
 
-from cs4786lib.grading.notebooks import Cell, Notebook
+from cs4786lib.grading.notebooks import SUPPLIED_TAG, Cell, Notebook
 
 KEY = "cs4786_delivered"
-NOTE_TAG = "cs4786-update"
-LINK = re.compile(r"(?<=\]\()[^()\s]+\.ipynb(?=[)#])")
+LINK = re.compile(r"(?<=\]\()(?!\w+:)[^()\s]+\.ipynb(?=[)#])")
+WHOLE_LINK = re.compile(r"(?<!!)\[([^\[\]\n]*)\]\((?!\w+:)([^()\s#]+\.ipynb)(#[^()\s]*)?\)")
 FIRST_RELEASE = Path(__file__).with_name("first_release.json")
 """The bases of version 0.1.0's notebooks, whose copies carry none."""
 
@@ -22,8 +22,8 @@ Base = dict[str, str]
 
 
 def cell_hash(cell: Cell) -> str:
-    """Where a link to a notebook leads does not count, since links follow her renamings."""
-    text = f"{cell.kind} {LINK.sub('', cell.source).strip()}"
+    """Links to notebooks count as their words alone: they come, go, and follow her renamings."""
+    text = f"{cell.kind} {WHOLE_LINK.sub(lambda link: link[1], cell.source).strip()}"
     return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
@@ -45,6 +45,6 @@ def has_work(copy: Notebook, *bases: Base) -> bool:
     """Whether `copy` has a cell that the course did not write. Running it is not work."""
     known = {value for base in bases for value in base.values()}
     return any(
-        cell_hash(cell) not in known and cell.source.strip() and NOTE_TAG not in cell.tags
+        cell_hash(cell) not in known and cell.source.strip() and SUPPLIED_TAG not in cell.tags
         for cell in copy.cells
     )

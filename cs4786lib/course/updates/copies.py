@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cs4786lib.course.handed_out import RECORD
+from cs4786lib.course.layout import RECORD
 from cs4786lib.course.updates import base
 from cs4786lib.course.updates.base import Base
 from cs4786lib.grading import files, notebooks

@@ -55,7 +55,7 @@ def _set_aside(path: Path, folder: Path) -> str:
 
 def _is_current(copy: Copy, new: Notebook) -> bool:
     """Whether it was made from this version, and the links in the course's cells still hold."""
-    sources = {cell.source for cell in new.cells}
+    sources = {cell.source.strip() for cell in new.cells}
     hashes = base.of_cells(new)
     stamps = {key: value for key, value in new.metadata.items() if key.startswith("cs4786")}
     same = all(copy.notebook.metadata.get(key) == value for key, value in stamps.items())
@@ -63,9 +63,9 @@ def _is_current(copy: Copy, new: Notebook) -> bool:
         same
         and base.recorded(copy.notebook) == hashes
         and all(
-            cell.source in sources
+            cell.source.strip() in sources
             for cell in copy.notebook.cells
-            if base.LINK.search(cell.source) and hashes.get(cell.id) == base.cell_hash(cell)
+            if cell.kind == "markdown" and hashes.get(cell.id) == base.cell_hash(cell)
         )
     )
 
@@ -90,6 +90,8 @@ def deliver(course: Course, folder: Path) -> list[str]:
     ours = originals(course)
     found = copies.find(folder, ours)
     places = {name: each[0].path if each else folder / name for name, each in found.items()}
+    for path in course.public_files:  # where the notebooks' pictures point
+        files.copy_read_only(path, folder / path.relative_to(course.root))
     lines = []
     for name, original in ours.items():
         if not found[name] and places[name].exists():  # it is damaged, or it is something else

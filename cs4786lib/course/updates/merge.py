@@ -54,15 +54,7 @@ def _pair(hers: Notebook, new: Notebook, began: Base) -> dict[int, int]:
 
 
 def _is_unedited(cell: Cell, began: Base) -> bool:
-    if cell_hash(cell) in began.values():
-        return True
-    if "checksum" not in cell.nbgrader:
-        return False
-    import nbformat  # these are slow to import, and seldom needed
-    from nbgrader.utils import compute_checksum
-
-    fields = {"cell_type": cell.kind, "source": cell.source, "metadata": cell.stored["metadata"]}
-    return compute_checksum(nbformat.from_dict(fields)) == cell.nbgrader["checksum"]
+    return cell_hash(cell) in began.values() or cell.is_as_released
 
 
 def _kind(cell: Cell) -> str:

@@ -4,8 +4,8 @@ import difflib
 import re
 from datetime import date
 
-from cs4786lib.course.updates.base import NOTE_TAG
 from cs4786lib.course.updates.merge import Change, Stored
+from cs4786lib.grading.notebooks import SUPPLIED_TAG
 
 
 def _difference(change: Change) -> list[str]:
@@ -45,4 +45,8 @@ def cell(changes: list[Change], old_file: str) -> Stored:
         "",
         "</details>",
     ]
-    return {"cell_type": "markdown", "metadata": {"tags": [NOTE_TAG]}, "source": "\n".join(lines)}
+    return {
+        "cell_type": "markdown",
+        "metadata": {"tags": [SUPPLIED_TAG]},
+        "source": "\n".join(lines),
+    }

@@ -11,12 +11,12 @@ from typing import Any
 from urllib.parse import unquote
 
 from cs4786lib.grading.assignment import Assignment, functions_in
-from cs4786lib.grading.classroom.repairs import Choice, as_released
+from cs4786lib.grading.classroom.repairs import Choice
 from cs4786lib.grading.classroom.work import digest
-from cs4786lib.grading.notebooks import Cell
+from cs4786lib.grading.notebooks import SUPPLIED_TAG, Cell
 from cs4786lib.grading.report import Verdict
 
-OWN, UPDATE_TAG = "cs4786_own", "cs4786-update"
+OWN = "cs4786_own"
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml")
 MAX_CELLS, MAX_OUTPUTS, MAX_CHARACTERS, MAX_PRINTED = 1000, 50, 50_000, 5000
 MAX_PICTURE_BYTES = 20_000_000
@@ -29,14 +29,14 @@ def _saved(choice: Choice) -> list[tuple[Cell, Raw]]:
     if not choice.notebook:
         return []
     pairs = zip(choice.notebook.cells, json.loads(choice.content)["cells"], strict=True)
-    return [(cell, raw) for cell, raw in pairs if UPDATE_TAG not in cell.tags]
+    return [(cell, raw) for cell, raw in pairs if SUPPLIED_TAG not in cell.tags]
 
 
 def fingerprint(choice: Choice) -> str:
     """Changes with what a marker sees of her own work, and not when the file is merely saved."""
     copier = _Copier()
     seen = [
-        copier.cell(c, raw, True) for c, raw in _saved(choice) if c.source and not as_released(c)
+        copier.cell(c, raw, True) for c, raw in _saved(choice) if c.source and not c.is_as_released
     ]
     return digest(json.dumps(seen).encode())
 
@@ -146,7 +146,10 @@ def build(content: bytes, release: Assignment, choice: Choice, verdicts: list[Ve
 
     rows: list[tuple[int | None, Raw]] = []  # each cell to show, and its place in the release
     for index, (cell, raw) in enumerate(pairs):
-        place, own = homes.get(index), cell.source.strip() not in supplied and not as_released(cell)
+        place, own = (
+            homes.get(index),
+            cell.source.strip() not in supplied and not cell.is_as_released,
+        )
         marks = {} if place is None else given[place].nbgrader
         if place is not None and marks.get("grade") and not marks.get("solution"):
             rows += [(None, copier.cell(cell, raw, own))] * own  # she wrote in a test's cell

@@ -1,6 +1,5 @@
 """Choosing the notebook among a student's files, and noting what was amiss with it."""
 
-import hashlib
 import io
 import re
 import zipfile
@@ -12,7 +11,7 @@ from cs4786lib.grading.assignment import Assignment
 from cs4786lib.grading.classroom.work import HandedIn, read
 from cs4786lib.grading.errors import CourseError
 from cs4786lib.grading.lms import archive
-from cs4786lib.grading.notebooks import Cell, Notebook, NotebookError
+from cs4786lib.grading.notebooks import Notebook, NotebookError
 
 FEEDBACK = "cs4786_feedback"
 """Is in the metadata of feedback that has the form of a notebook."""
@@ -47,22 +46,12 @@ class Choice:
     doubts: list[str] = field(default_factory=list)
 
 
-def as_released(cell: Cell) -> bool:
-    """Whether `cell` still fits the checksum that nbgrader gave it, in whichever release."""
-    grade, solution = (bool(cell.nbgrader.get(mark)) for mark in ("grade", "solution"))
-    points = cell.nbgrader.get("points")
-    worth = float(points) if grade and isinstance(points, int | float) else ""
-    summed = f"{cell.source}{cell.kind}{grade}{solution}{not solution}{cell.grade_id}{worth}"
-    checksum = hashlib.md5(summed.encode(errors="replace"), usedforsecurity=False).hexdigest()
-    return cell.nbgrader.get("checksum") == checksum
-
-
 def _work_in(notebook: Notebook, release: Assignment) -> frozenset[str]:
     """The code and answers that the student wrote; nothing, unless one of them is an answer."""
     ours = {"", *(cell.source.strip() for cell in release.notebook.cells)}
     answers = [*(task.answer for task in release.tasks), *release.written]
     functions = {name for task in release.tasks for name in task.functions}
-    own = [c for c in notebook.cells if c.source.strip() not in ours and not as_released(c)]
+    own = [c for c in notebook.cells if c.source.strip() not in ours and not c.is_as_released]
     answered = [
         cell
         for cell in own
@@ -149,7 +138,7 @@ def amiss(notebook: Notebook, release: Assignment) -> list[str]:
     for original in (c for c in release.notebook.code if c.grade_id and c not in answers):
         same = [i for i, cell in enumerate(code) if cell.source.strip() == original.source.strip()]
         copies = [i for i, cell in enumerate(code) if cell.stands_for(original)]
-        if len(copies) > 1 or not (same or (copies and as_released(code[copies[0]]))):
+        if len(copies) > 1 or not (same or (copies and code[copies[0]].is_as_released)):
             restored.append(original.grade_id)
         elif len(copies or same) == 1:
             places += copies or same

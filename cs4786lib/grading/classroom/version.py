@@ -2,9 +2,10 @@
 
 import ast
 import functools
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from cs4786lib import public
+from cs4786lib.grading import imports
 from cs4786lib.grading.assignment import DISPLAY_TAG, Assignment, functions_in
 from cs4786lib.grading.classroom.work import digest
 from cs4786lib.grading.notebooks import Cell
@@ -39,38 +40,13 @@ def _bearing(cell: Cell) -> str:
 
 def _of_tests(master: Assignment) -> str:
     cells = [*(cell for cell in master.notebook.code if cell.grade_id), *master.written]
-    return digest(*(f"{c.grade_id} {c.points} {_bearing(c)}".encode() for c in cells))[:16]
-
-
-def _imported(tree: ast.AST) -> Iterator[str]:
-    """Whatever `tree` imports from cs4786lib that might be a module, by its dotted path there."""
-    for node in ast.iter_child_nodes(tree):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            package = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            paths = (f"{package}{alias.name}".partition(".") for alias in node.names)
-            yield from (rest for root, _, rest in paths if root == "cs4786lib" and rest)
-        elif not isinstance(node, ast.expr):
-            yield from _imported(node)
-
-
-def _reached(modules: Iterable[str]) -> set[Path]:
-    """The files of `modules`, and of all that they import from cs4786lib."""
-    found: set[Path] = set()
-    waiting = list(modules)
-    while waiting:
-        parts = waiting.pop().split(".")
-        for stem in (PACKAGE.joinpath(*parts[: i + 1]) for i in range(len(parts))):
-            for path in {stem.with_suffix(".py"), stem / "__init__.py"} - found:
-                inside = path.relative_to(PACKAGE).as_posix()
-                if path.is_file() and not inside.startswith(BYSTANDERS):
-                    found.add(path)
-                    waiting += _imported(ast.parse(path.read_bytes()))
-    return found
+    data = map(Path.read_bytes, public.named_in("\n".join(cell.source for cell in cells)))
+    return digest(*(f"{c.grade_id} {c.points} {_bearing(c)}".encode() for c in cells), *data)[:16]
 
 
 @functools.cache
 def _of_files(modules: frozenset[str], library: bool) -> str:
-    paths = _reached(modules)
+    paths = imports.reached(modules, BYSTANDERS)
     if library:
         paths |= {path for part in LIBRARY_CODE for path in (PACKAGE / part).rglob("*.py")}
     if PACKAGE / "datasets" / "__init__.py" in paths:
@@ -82,7 +58,7 @@ def _of_files(modules: frozenset[str], library: bool) -> str:
 def _of_code(master: Assignment) -> str:
     """Changes with the grader, and with those parts of the library that the tests reach."""
     cells = [*master.given, *(test.cell for task in master.tasks for test in task.tests)]
-    used = {name for cell in cells for name in _imported(ast.Module(_statements(cell), []))}
+    used = {name for cell in cells for name in imports.named_by(_bearing(cell))}
     return _of_files(frozenset({*GRADER, *used}), master.allows_library)
 
 

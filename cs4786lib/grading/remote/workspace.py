@@ -104,6 +104,9 @@ class Workspace:
             sorted(borrowing.names_used(function, self.variables)) if callable(function) else None
         )
 
+    def value(self, name: str) -> Any:
+        return self.variables[name]
+
     def call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
         try:
             return self.variables[name](*args, **kwargs)

@@ -1,0 +1,1 @@
+"""Taking the course to a class: the plan in ``course.toml``, and the handout that follows it."""
