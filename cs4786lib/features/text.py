@@ -50,7 +50,8 @@ def tokenize(text: str, *, accents: bool = True) -> list[str]:
         text = "".join(c for c in parts if not unicodedata.combining(c))
     text = unicodedata.normalize("NFC", text)
     # Marks that have no joined form, like Hindi's vowel signs, are not letters to `re`.
-    marks = "".join(sorted(c for c in set(text) if unicodedata.category(c).startswith("M")))
+    unusual = set() if text.isascii() else set(text)
+    marks = "".join(sorted(c for c in unusual if unicodedata.category(c).startswith("M")))
     run = f"(?:{LETTER}[{marks}]*)+" if marks else f"{LETTER}+"
     return re.findall(f"{run}(?:'{run})*", text)
 

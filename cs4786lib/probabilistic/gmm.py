@@ -215,12 +215,13 @@ def kmeans_guesses(
     1
     """
     X, rng, seen = as_points(X), np.random.default_rng(rng), set()
-    spreads, given = center(X)[0].std(axis=0), np.ones(X.shape[1])
-    usual = np.where(spreads > 0, spreads, 1) if rescale else given
+    given = np.ones(X.shape[1])
+    usual = center(X)[0].std(axis=0) if rescale else given
     others = {2: variance_floor.local_spreads(X, 0.5), 3: given} if rescale else {}
     for turn in range(as_count(count, "restarts")):
         units, tries = (others[turn], 5) if turn in others else (usual, 1)
-        labels = kmeans.fit(X / units, k, restarts=tries, max_iter=20, rng=rng).labels
+        scaled = X / np.where(units > 0, units, 1)
+        labels = kmeans.fit(scaled, k, restarts=tries, max_iter=20, rng=rng).labels
         R = labels[:, None] == np.arange(k)
         partition = R.argmax(axis=0)[labels].tobytes()  # names each cluster by its first point
         if partition not in seen:

@@ -18,19 +18,22 @@ THINNEST = 1e-12
 
 def local_spreads(X: Floats, share: float) -> Floats:
     """Return how wide each feature would be, (d,), if it were everywhere as crowded as in its most
-    crowded `share`. Repeated values count once, and a constant feature gets ∞.
+    crowded `share`. Repeated values count once. A feature with no others gets its standard
+    deviation.
 
     >>> local_spreads(np.array([[0.0], [1], [1], [2], [1e9]]), 0.25)
     array([9.])
     """
     ordered = np.sort(X.T)
     gaps = np.diff(ordered, append=ordered[:, -1:])
-    real = gaps > 1e-14 * np.abs(ordered)  # the other gaps are repeats, or rounding
+    sizes = np.maximum(np.abs(ordered), np.abs(ordered[:, [len(X) // 2]]))
+    real = gaps > 1e-14 * sizes  # the other gaps are repeats, or rounding
     counts = np.maximum(real.sum(axis=1), 1)
     ranks = (share * counts).astype(int)
     small = np.sort(np.where(real, gaps, np.inf))[np.arange(len(gaps)), ranks]
     # Among evenly scattered values, the gap of rank r is about r/count of the mean gap.
-    return small * counts * counts / (ranks + 1)
+    spreads, overall = small * counts * counts / (ranks + 1), center(X)[0].std(axis=0)
+    return np.where(real.any(axis=1), np.maximum(spreads, 1e-50 * overall), overall)
 
 
 def default_ridge(X: Floats) -> Floats:

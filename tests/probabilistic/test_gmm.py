@@ -296,3 +296,11 @@ def test_near_twins_are_not_given_up_on():
     one = estimation.gaussian_mle(X)
     twins = Mixture([0.5, 0.5], one.mean + np.array([[0, 0], [0.01, 0]]), [one.covariance] * 2)
     assert gmm.fit(X, 2, init=twins).log_likelihood == pytest.approx(-1130.26396, abs=1e-4)
+
+
+@pytest.mark.parametrize("shape", gmm.SHAPES)
+def test_features_that_are_all_rounding_or_span_many_magnitudes(shape):
+    rng, z = np.random.default_rng(0), np.arange(60) % 2
+    for X in 1e15 + 4 * z[:, None], np.column_stack([9 * z, 10 ** rng.uniform(-250, 0, 60)]):
+        model = gmm.fit(X, 2, shape, rng=0)
+        assert np.isfinite(model.log_likelihood) and model.ridge.all()
