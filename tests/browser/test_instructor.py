@@ -101,6 +101,7 @@ def test_marking_in_formgrader(room, formgrader):
     def visit():
         page.goto(f"{base}/submissions/{submission}/")
         page.wait_for_function("formgrader.grades?.loaded && formgrader.comments.loaded")
+        page.evaluate("$.fx.off = true")  # or a click may land while the page glides to an input
 
     def enter(box, text):
         with page.expect_response(lambda r: r.request.method == "PUT") as saved:
