@@ -48,7 +48,7 @@ def parse(source: str) -> list[ast.stmt]:
 
 
 def _is_stub(function: ast.FunctionDef) -> bool:
-    if any(isinstance(node, ast.Return) for node in ast.walk(function)):
+    if any(isinstance(node, ast.Return) for last in function.body[::-1] for node in ast.walk(last)):
         return False
     idle = (isinstance(getattr(n, "value", n), ast.Constant | ast.Pass) for n in function.body)
     return all(idle) or "raise NotImplementedError" in ast.unparse(function.body[-1])
@@ -102,7 +102,7 @@ def _describe(node: ast.stmt) -> Statement:
     scope = symtable.symtable(source, "<cell>", "exec")
     outer, inner = scope.get_symbols(), list(_inner_globals(scope))
     sets = {s.get_name() for s in outer if s.is_assigned() or s.is_imported()}
-    if any(isinstance(n, ast.alias) and n.name == "*" for n in ast.walk(node)):
+    if re.search(r"^ *from \S+ import \*$", source, re.MULTILINE):
         sets.add(ANY_NAME)
     reads = {s.get_name() for s in (*outer, *inner) if s.is_referenced()}
     alters = {*_altered(node), *(s.get_name() for s in inner if s.is_declared_global())}

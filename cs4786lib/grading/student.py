@@ -17,6 +17,7 @@ from cs4786lib.grading.statements import FUNCTION, IMPORT
 
 LOADING_TIME = 6
 """In units of one test's time: what all the statements outside functions may take together."""
+DEFINING_SECONDS = 30
 
 
 class Student:
@@ -38,7 +39,7 @@ class Student:
         self._process: Process | None = self._new_process()  # starts while the caller goes on
         self._loaded: Program | None = None
         self._loading_time = LOADING_TIME * cpu_seconds
-        self._proxies: dict[str, Proxy] = {}
+        self._proxies: dict[Program, dict[str, Proxy]] = {}
         self.cut: set[Step] = set()
         self._failed: dict[str, str] = {}
         self.died = self.tripped = False
@@ -79,7 +80,8 @@ class Student:
         if step in self.cut or (self._loading_time < 0 and not defines):
             self.cut.add(step)
             return None
-        process.allow(max(self._cpu_seconds, 10) if defines else self._cpu_seconds)
+        if not defines:  # definitions are quick, and share the time that `_load` allows
+            process.allow(self._cpu_seconds)
         began = 0 if defines else process.cpu_seconds
         try:
             self.ask(server.RUN, step.statement.source, late)
@@ -93,15 +95,16 @@ class Student:
         finally:
             if self._process and not defines:
                 self._loading_time -= process.cpu_seconds - began
+                process.allow(DEFINING_SECONDS)
         return None
 
     def _load(self, program: Program) -> None:
         """A step that fails is passed over, and tried again if a late one may be what it lacked."""
         process = self._process if self._process and self._loaded else self._started()
+        process.allow(DEFINING_SECONDS)
         done = self._loaded.steps if self._loaded and not self._loaded.late else None
         if done is None or program.steps[: len(done)] != done:
             done, self._failed = (), {}
-            process.allow(30)
             process.channel.call(server.RESTART)
         errors = {step: self._run(process, step, False) for step in program.steps[len(done) :]}
         waiting = [*program.late, *(s for s, e in errors.items() if e and e.undefined)]
@@ -112,7 +115,7 @@ class Student:
         for step, error in errors.items():
             for name in step.statement.sets if error else ():
                 self._failed[name] = f"`{name}` could not be defined. {error and error.hint}"
-        self._loaded, self._proxies = program, {}
+        self._loaded = program
 
     def begin_test(self, program: Program, names: Iterable[str]) -> dict[str, "Proxy"]:
         """Load `program`, start the clock for one test cell, and return the functions `names`."""
@@ -125,9 +128,10 @@ class Student:
         self._process.allow(self._cpu_seconds)
         del self._process.channel.offered[:]
         self.tripped = False
-        for name in set(names) - set(self._proxies):
-            self._proxies[name] = self._proxy(name)
-        return dict(self._proxies)
+        proxies = self._proxies.setdefault(program, {})
+        for name in sorted(set(names) - set(proxies)):
+            proxies[name] = self._proxy(name)
+        return proxies
 
     def _why_undefined(self, name: str) -> str:
         return self._excuses.get(name) or self._failed.get(name, "")

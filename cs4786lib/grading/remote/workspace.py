@@ -3,13 +3,14 @@
 import __future__
 
 import builtins
+import functools
 import linecache
 import random
 import re
 import sys
 import traceback
 import warnings
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,13 @@ def _print(*args: Any, file: Any = None, **options: Any) -> None:
     """Nobody reads what is printed here, so no time is spent on it."""
     if file not in (None, sys.stdout, sys.stderr):
         print(*args, file=file, **options)
+
+
+@functools.cache
+def _compiled(source: str) -> CodeType:
+    filename = f"<statement {_compiled.cache_info().misses}>"
+    linecache.cache[filename] = len(source), None, source.splitlines(True), filename
+    return compile(source, filename, "exec", __future__.annotations.compiler_flag)
 
 
 class Workspace:
@@ -85,14 +93,11 @@ class Workspace:
 
     def run(self, source: str, late: bool) -> None:
         """Run one statement. A `late` one changes no name that the others had defined."""
-        filename = f"<statement {len(linecache.cache)}>"
-        linecache.cache[filename] = len(source), None, source.splitlines(True), filename
         if late and self._settled is None:
             known = self._builtins | self.variables
             self._settled = {k: v for k, v in known.items() if not isinstance(v, Absent)}
         try:
-            flags = __future__.annotations.compiler_flag
-            exec(compile(source, filename, "exec", flags), self.variables)
+            exec(_compiled(source), self.variables)
         finally:
             for name, value in (self._settled or {}).items():
                 if self.variables.get(name, self._builtins.get(name)) is not value:
