@@ -20,6 +20,7 @@ from rich.progress import track
 from traitlets.config import Config
 
 from cs4786lib.course import folding, stamp
+from cs4786lib.course.palette import with_palette
 from cs4786lib.display import asleep
 from cs4786lib.grading import files, notebooks
 from cs4786lib.grading.errors import CourseError
@@ -32,7 +33,6 @@ METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
-COLORS = 128
 VOLATILE = ("execution", "trusted", "collapsed", "scrolled", "editable")
 
 
@@ -42,7 +42,7 @@ def _pixels(png: str) -> Image.Image:
 
 def _small(png: str, earlier: list[str]) -> str:
     """The picture with a palette, or an `earlier` one that looks the same, to keep diffs small."""
-    image = _pixels(png).quantize(COLORS, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    image = with_palette(_pixels(png))
     new = np.asarray(image.convert("RGB"), int)
     for stored in earlier:
         old = np.asarray(_pixels(stored))

@@ -1,12 +1,15 @@
 """`render` stores a lecture's figures, and the stamp notices when they are stale."""
 
 import nbformat
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from nbformat.v4 import new_code_cell
+from PIL import Image
 
 from cs4786lib.course import stamp
 from cs4786lib.course.cli import main
+from cs4786lib.course.palette import with_palette
 from cs4786lib.grading import imports
 from tests import toy
 
@@ -63,3 +66,11 @@ def test_a_change_of_code_outputs_or_library_makes_it_stale_and_one_of_prose_doe
     assert imports.PACKAGE / "display" / "stage.py" in reached
     monkeypatch.setattr(imports, "reached", lambda _: {*reached, path})
     assert not stamp.is_current(path)
+
+
+def test_a_palette_keeps_flat_colors_exact_and_a_gradient_close():
+    pixels = np.full((200, 300, 3), 255, np.uint8)
+    pixels[:20, :20], pixels[30:50, :20] = (213, 217, 222), (208, 222, 222)
+    pixels[100:] = np.linspace((0, 114, 178), (230, 159, 0), 300)
+    stored = np.asarray(with_palette(Image.fromarray(pixels)).convert("RGB"), int)
+    assert (stored[:100] == pixels[:100]).all() and np.abs(stored - pixels).max() < 12
