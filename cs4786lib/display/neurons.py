@@ -69,7 +69,7 @@ def passes(
     back = [[""] * len(there[0]), *back]
     wiring(axes[1], back, ["", "δ", r"$\hat y - y$"], wires=slopes, color=theme.RED, size=36)
     axes[0].set_title("Forward: values, with weights on the wires")
-    axes[1].set_title("Backward: blame, with derivatives on the wires")
+    axes[1].set_title("Backward: error signals, and derivatives")
 
 
 def responses(ax: Axes, outputs: ArrayLike, votes: ArrayLike, columns: int = 3) -> None:

@@ -43,7 +43,7 @@ class CCA:
     y_names: Names = None
 
     def transform(self, X: ArrayLike, Y: ArrayLike, *, names: str = "XY") -> tuple[Floats, Floats]:
-        """Return the scores U = (X − μx)A and V = (Y − μy)B, with k columns each.
+        """Return the scores Zx = (X − μx)A and Zy = (Y − μy)B, with k columns each.
 
         Each view is mapped by itself, so X and Y need not have the same number of rows.
         Errors call the two views by their `names`.
@@ -149,8 +149,8 @@ def fit(X: ArrayLike, Y: ArrayLike, k: int, ridge: float = 0.0) -> CCA:
     k = as_count(k, "k", high=min(ranks), why=f"X has rank {ranks[0]} and Y has rank {ranks[1]}")
 
     M = cross_covariance(X @ Tx, Y @ Ty)  # TxᵀCxyTy
-    P, Q, covariances = strongest_pairs(M, k)
-    A, B = Tx @ P, Ty @ Q
+    U, V, covariances = strongest_pairs(M, k)
+    A, B = Tx @ U, Ty @ V
     if ridge:  # it leaves the scores with variances below 1
         x_spreads, y_spreads = (X @ A).std(axis=0, ddof=1), (Y @ B).std(axis=0, ddof=1)
         A, B, covariances = A / x_spreads, B / y_spreads, covariances / x_spreads / y_spreads

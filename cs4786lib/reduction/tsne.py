@@ -217,7 +217,8 @@ def steps(
         G = slope(Y, pull)
         # A coordinate speeds up while it keeps going downhill, and slows when it overshoots.
         gains = np.where(G * velocity < 0, gains + 0.2, 0.8 * gains).clip(min=0.01)
-        # The weights change greatly over a distance of 1, so no coordinate moves farther.
+        # Two safeguards: the rate shrinks while the pull is exaggerated, and since the weights
+        # change greatly over a distance of 1, no coordinate moves farther than that.
         velocity = (MOMENTUM * velocity - rate / pull * gains * G).clip(-1, 1)
         Y = Y + velocity
         Y -= Y.mean(axis=0)
