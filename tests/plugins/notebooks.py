@@ -69,6 +69,8 @@ def pytest_runtest_call(item):
         errors = [out.ename for out in item.test_outputs or () if out.output_type == "error"]
         if must_fail and errors == ["NotAnswered"]:
             return None
+        if item.name.startswith("snippet") and errors == ["ModuleNotFoundError"]:
+            pytest.skip(item.test_outputs[-1].evalue)  # a peer is missing; `skips` judges that
         raise
     if must_fail:
         complain(item, "This test passes although its task is unanswered.")
