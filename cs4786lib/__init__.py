@@ -16,7 +16,7 @@ Each lecture, with its package and its modules there::
     05_mds                        reduction: mds; numerics: descent
     06_isomap                     reduction: isomap
     07_tsne                       reduction: tsne_affinities, tsne, tsne_fast
-    08_kmeans                     clustering: kmeans
+    08_kmeans                     clustering: kmeans; numerics: silhouette, scores
     09_linkage                    clustering: linkage, spanning_tree
     10_spectral                   clustering: spectral
     11_probabilistic_models       probabilistic: estimation, densities

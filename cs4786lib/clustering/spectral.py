@@ -126,7 +126,9 @@ def embed(A: ArrayLike | Matrix, k: int, *, normalized: bool = True) -> Embeddin
     degrees = A.sum(axis=1) if normalized else np.ones(A.shape[0])
     N = normalize(laplacian(A), degrees)
 
-    # N has the eigenvalue 0 once for each piece of the graph, with u = √d on that piece.
+    # We want the bottom eigenvectors of N u = λu. The eigenvalue 0 comes once for each piece of
+    # the graph, with u = √d on that piece, so those are written down and the solver skips them.
+    # A connected graph has one piece, and then `zeros` is 0.
     pieces, roots = _pieces(A), np.sqrt(degrees)[:, None]
     zeros = min(k, int(pieces.max()))
     Y, eigenvalues = _contrasts(pieces, degrees, zeros), np.zeros(zeros)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from cs4786lib import public
 from cs4786lib.course.layout import PUBLIC
 from cs4786lib.course.structure import where
 from cs4786lib.grading.assignment import HIDDEN, Assignment, functions_in, has_code
@@ -77,3 +78,17 @@ def in_release(master: Notebook, release: Notebook) -> Iterator[str]:
             for line in _secret_lines(cell)[0]:
                 if len(line) >= SECRET_LINE and "".join(line.split()) in public:
                     yield f"{place}: this line of the solution is also in a public cell: {line}"
+
+
+def through_files(master: Notebook, release: Notebook) -> Iterator[str]:
+    """Data that only the secret parts of `master` name was probably meant to be secret too."""
+    shown = "\n".join(cell.source for cell in release.cells)
+    for cell in master.cells:
+        for path in public.named_in(cell.source):
+            if path.name not in shown:
+                cure = "Write secret data in the test itself, or name the file in the task"
+                yield f"{where(master, cell)}: {path.name} is public, so students get it. {cure}"
+
+
+def is_master(content: bytes) -> bool:
+    return any(marker.encode() in content for marker in MARKERS)

@@ -83,6 +83,8 @@ def verify(path: Path, content: bytes) -> None:
     from cs4786lib.grading.scoring import score
 
     master = notebooks.read(path)
+    _refuse(path, [*structure.missing_pictures(master), *structure.wrong_headings(master)])
+    _refuse(path, list(leaks.through_files(master, notebooks.parse(content, path))))
     assignment = Assignment.of(master)
     cells = {cell.grade_id: structure.where(master, cell) for cell in master.cells}
     problems = [

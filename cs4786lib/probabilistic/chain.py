@@ -119,6 +119,8 @@ def _best_scores(log_start: Vector, log_A: Matrix, log_evidence: Matrix) -> Floa
 def trace_back(A: Floats, scores: Floats) -> Ints:
     """Return the (T,) best path: end in the best state, then step back to each one's best source.
 
+    These are the lecture's pointers. Only those on the path are needed, so they are found here.
+
     >>> trace_back(np.eye(2), np.log([[0.9, 0.4], [0.1, 0.6]]))
     array([1, 1])
     """

@@ -6,8 +6,9 @@ splits the factors in two, and all that one side has to say is a *message* about
     variable to factor:  ν_{v→f}(v) = Π_{g ≠ f} μ_{g→v}(v),
     factor to variable:  μ_{f→v}(v) = Σ_{f's other variables} f · Π_{u ≠ v} ν_{u→f}(u).
 
-The product of all the messages into v is P(v, evidence). This is the sum-product algorithm, and on
-a hidden Markov model it is forward-backward. Messages are kept as logarithms, and never rescaled.
+The lecture writes m for both kinds. The product of all the messages into v is P(v, evidence).
+This is the sum-product algorithm, and on a hidden Markov model it is forward-backward. Messages are
+kept as logarithms, and never rescaled.
 """
 
 from collections.abc import Mapping, Sequence

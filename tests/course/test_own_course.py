@@ -58,6 +58,10 @@ def test_a_newcomer_renames_drops_adds_and_publishes_two_weeks(tmp_path, monkeyp
     lines = re.findall(r"  \{ name.*", run("new", "29_commuting"))
     assert "already has 29_commuting" in run("new", "commuting", code=2)
     (root / "public_files/syllabus.pdf").write_bytes(b"%PDF")
+    shutil.copy(ROOT / "docs/lecture.png", root / "public_files/my tree.png")
+    welcome = nbformat.read(root / "lectures/00_welcome.ipynb", 4)
+    welcome.cells.append(toy.new_markdown_cell("![A tree](../public_files/my%20tree.png)"))
+    toy.save(welcome, root / "lectures/00_welcome.ipynb")
     (root / "public_files/late.csv").write_text("1")
     toy.save(
         toy.new_notebook(cells=[toy.new_markdown_cell("# late.csv")]), root / "lectures/30_x.ipynb"
@@ -72,13 +76,14 @@ def test_a_newcomer_renames_drops_adds_and_publishes_two_weeks(tmp_path, monkeyp
 
     said = run("handout", out)
     assert "project needs 03_cca and 06_isomap and 13_hmm, which course.toml does not list" in said
-    assert "does not list them: 03_cca, 06_isomap" in said
+    assert "does not list them: 9 notebooks" in said
     topics = ["01_pca", "02_random_projection", "04_kernel_pca", "29_commuting"]
     expected = {*topics, *(f"hw{topic}" for topic in topics)}
     assert stems(out) == {"00_welcome", "00_your_own_data", "99_glossary", *expected}
     assert {path.name for path in out.glob("public_files/*")} == {
         "29_commuting.csv",
         "syllabus.pdf",
+        "my tree.png",
     }
     assert not list(dead_links(out))
     title, colab, table = (
@@ -122,6 +127,7 @@ def test_a_newcomer_renames_drops_adds_and_publishes_two_weeks(tmp_path, monkeyp
         (site / earlier).touch()
     run("site", site)
     assert {path.stem for path in site.glob("[la][es]*/**/*.html")} == stems(out)
+    assert list(site.glob("_images/my*tree.png"))
     front = (site / "index.html").read_text("utf-8")
     assert "ML &lt;for&gt; all" in front and "<for>" not in front
 
@@ -213,3 +219,27 @@ def test_what_release_refuses_does_not_go_out(root, command):
     toy.save(lecture, root / "lectures/01_one.ipynb")
     assert "Cell 2 of 01_one.ipynb raised ZeroDivisionError" in run(command, "out", code=2)
     assert not Path("out").exists()
+
+
+def test_a_master_among_the_public_files_does_not_go_out(root):
+    toy.save(toy.master(), root / "public_files/backup.ipynb")
+    assert "backup.ipynb holds a solution" in run("handout", "out", code=2)
+    assert "Give the folder first" in run("handout", "hw00", code=2)
+    assert not Path("out").exists() and not Path("hw00").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "cause"),
+    [
+        ("double_hidden", "Not the square.", "public_file key.csv", "key.csv is public"),
+        ("title", "Toy", "Toy\n![x](../../public_files/Key.csv)", "Key.csv is not in public_files/"),
+        ("title", "Toy", "Toy (12 points)", "says 12 points, and its cells have 10"),
+    ],
+)  # fmt: skip
+def test_release_refuses_what_would_leak_or_mislead(root, name, old, new, cause):
+    (root / "public_files").mkdir()
+    (root / "public_files/key.csv").touch()
+    master = toy.master()
+    toy.find(master, name).source = toy.find(master, name).source.replace(old, new)
+    toy.save(master, root / "solutions/hw00_toy/hw00_toy.ipynb")
+    assert cause in run("release", code=1)

@@ -8,12 +8,13 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import unquote
 
-from cs4786lib.course import release, stamp
+from cs4786lib.course import leaks, release, stamp, structure
 from cs4786lib.course.layout import PUBLIC, Course
 from cs4786lib.course.publishing import contents, launching, needs
 from cs4786lib.course.publishing.plan import FILE, WELCOME, Plan
 from cs4786lib.course.updates.base import WHOLE_LINK
 from cs4786lib.grading import notebooks
+from cs4786lib.grading.errors import CourseError
 from cs4786lib.grading.notebooks import SUPPLIED_TAG
 
 
@@ -87,6 +88,15 @@ def _public_files(course: Course, out: set[str]) -> dict[str, bytes]:
     return {path.relative_to(course.root).as_posix(): path.read_bytes() for path in going}
 
 
+def _refuse_mistakes(course: Course, made: Edition) -> None:
+    for name, content in (made.notebooks | made.files).items():
+        if leaks.is_master(content):
+            raise CourseError(f"{name} holds a solution or a hidden test. Move it to solutions/.")
+        if name.startswith("lectures/"):
+            for problem in structure.missing_pictures(notebooks.read(course.root / name)):
+                raise CourseError(f"{name}, {problem}.")
+
+
 def _left_out(course: Course, plan: Plan) -> list[str]:
     names = [*(path.stem for path in course.lectures), *course.masters]
     unlisted = [name for name in names if name not in (*plan.schedule, WELCOME)]
@@ -95,9 +105,8 @@ def _left_out(course: Course, plan: Plan) -> list[str]:
         for path in sorted((course.root / "lectures").glob("[!._]*"))
         if path.suffix != ".ipynb"
     ]
-    return [f"Left out, since {FILE} does not list them: {', '.join(unlisted)}."] * bool(
-        unlisted
-    ) + strays
+    some = unlisted if len(unlisted) < 9 else [f"{len(unlisted)} notebooks, such as {unlisted[-1]}"]
+    return [f"Left out, since {FILE} does not list them: {', '.join(some)}."] * bool(some) + strays
 
 
 def of(course: Course, plan: Plan, names: Collection[str]) -> Edition:
@@ -110,7 +119,7 @@ def of(course: Course, plan: Plan, names: Collection[str]) -> Edition:
     }
     welcome = notebooks.parse(found[WELCOME], Path(WELCOME))
     table = contents.table(plan, listed, out, "\n".join(cell.source for cell in welcome.cells))
-    return Edition(
+    made = Edition(
         {
             path_of(course, name): _for_class(content, plan, out, table * (name == WELCOME))
             for name, content in found.items()
@@ -118,6 +127,8 @@ def of(course: Course, plan: Plan, names: Collection[str]) -> Edition:
         _public_files(course, out),
         [*_left_out(course, plan), *needs.unmet(course, plan)],
     )
+    _refuse_mistakes(course, made)
+    return made
 
 
 def as_it_is(course: Course) -> Edition:

@@ -27,6 +27,9 @@ def _check_place(course: Course, folder: Path) -> bool:
         raise CourseError(f"Make a handout from a clone of the course: {missing[0]} is not here.")
     if any(folder.is_relative_to(course.root / name) for name in (*FOLDERS, PUBLIC, "solutions")):
         raise CourseError(f"{folder} is inside the course's own files. Choose another folder.")
+    short = {word for name in course.masters for word in (name, name.split("_")[0])}
+    if folder.name in short and folder.parent == Path.cwd().resolve() and not folder.exists():
+        raise CourseError(f"Give the folder first, as in: handout ../handout {folder.name}")
     others = [path for path in folder.glob("*") if path.name != ".git"]
     earlier = (folder / RECORD).exists() and not (folder / "solutions").exists()
     if folder.is_file() or (others and not (earlier and (folder / "run.py").exists())):

@@ -3,7 +3,7 @@
 import pkgutil
 import re
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 import nbformat
 
@@ -73,7 +73,8 @@ def write(course: Course, plan: Plan, edition: Edition, source: Path) -> None:
     for path, page in pages.items():
         files.write(source / path, nbformat.writes(page).encode())
     for path, content in edition.files.items():
-        files.write(source / path, content)
+        for spelling in {path, quote(path)}:  # Sphinx looks for a picture's name as it is linked
+            files.write(source / spelling, content)
     for package in API:
         files.write(source / "api" / f"{package}.rst", _api_page(package).encode())
     manual = [doc for name in MANUAL if (doc := course.root / "docs" / name).is_file()]
