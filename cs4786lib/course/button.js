@@ -4,6 +4,7 @@ const NO_NOTEBOOK =
   "This editor does not let the button read the notebook. Save it, and score it in a terminal: " +
   "python run.py check NOTEBOOK";
 const OFFLINE = "Jupyter is not answering. If you stopped it, start it again and reload this page.";
+const UNSAVED = "This is the notebook on your screen. It has not been saved.";
 const STALE = "You have changed the notebook since this score. Press the button again.";
 
 function add(parent, tag, text = "", className = "") {
@@ -62,6 +63,7 @@ function render({ model, el }) {
 
   let context; // of the notebook that holds the button, once it is on the page
   let asked, scored; // the notebook that is being scored, and the one whose score is shown
+  let unsaved = false;
   const connections = [];
 
   function update() {
@@ -70,6 +72,7 @@ function render({ model, el }) {
     const stale = Boolean(scored) && scored.text !== textOf(context);
     const waiting = "Scoring… If a cell is running, this may wait for it.";
     const words = [offline && OFFLINE, asked ? waiting : stale && STALE];
+    words.push(unsaved && context.model.dirty && UNSAVED);
     const text = words.filter(Boolean).join(" ");
     if (status.textContent !== text) status.textContent = text;
     result.classList.toggle("cs4786-stale", stale || Boolean(asked));
@@ -93,8 +96,9 @@ function render({ model, el }) {
       const name = context.localPath.split("/").pop();
       asked = { id: Math.random(), text, name, notebook: context.model.toJSON() };
       model.send({ id: asked.id, notebook: withoutPictures(asked.notebook) });
+      unsaved = false;
       // Jupyter itself reports a failure, or asks if another tab has saved since.
-      if (context.model.dirty) context.save().catch(() => {});
+      if (context.model.dirty) context.save().catch(() => ((unsaved = true), update()));
     }
     update();
   });

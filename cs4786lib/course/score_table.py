@@ -45,6 +45,6 @@ def print_progress(standings: list[Standing], folder: Path) -> None:
     passed = {report.assignment for report in reports if report.passed}
     total = len({each.assignment for each in standings})
     console.print(text(f"{len(passed)} of {total} assignments pass every test here.", "bold"))
-    if any(report.later for report in reports):
-        console.print("Hidden tests and written answers are graded after you hand in.")
+    if any(report.later > report.by_hand for report in reports):
+        console.print("Hidden tests are graded after you hand in.")
     console.print("For hints, check one notebook, or press the button at its end.")

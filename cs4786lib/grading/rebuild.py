@@ -44,7 +44,7 @@ class Unparsed:
     line: str
 
 
-def _depended_on(steps: Sequence[Step], names: set[str]) -> tuple[list[Step], set[str]]:
+def depended_on(steps: Sequence[Step], names: set[str]) -> tuple[list[Step], set[str]]:
     """Those of `steps` that `names` depend on, and all the names that are involved."""
     while True:
         wanted = names | {ANY_NAME}
@@ -90,7 +90,7 @@ class Context:
         names = set(self.functions).union(self.values, *(step.statement.reads for step in switches))
         late: list[Step] = []
         while True:
-            early, names = _depended_on(self.above, names)
+            early, names = depended_on(self.above, names)
             if not (missing := names - defined):
                 break
             defined |= missing
@@ -124,7 +124,7 @@ class Context:
         if all(s.statement.kind in fixed and not s.statement.alters for s in short.steps):
             return None
         own = [step for step in self.above if step.cell not in self.supplied]
-        given, _ = _depended_on(self.above, self.names.union(*(s.statement.reads for s in own)))
+        given, _ = depended_on(self.above, self.names.union(*(s.statement.reads for s in own)))
         chosen = {*own, *given, *short.steps}
         steps = tuple(step for step in self.above if step in chosen)
         return Program(steps, short.late) if steps != short.steps else None

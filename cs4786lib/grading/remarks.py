@@ -20,12 +20,16 @@ Remark = tuple[bool, str]
 
 @dataclass(frozen=True)
 class Trial:
-    """One run of a test. `cut` are the steps left out; `tripped` is as in `Student`."""
+    """One run of a test. `cut` are the steps left out.
+
+    A stand-in for a library had a say in the steps `guessed`, and in the calls if `tripped`.
+    """
 
     test: Test
     context: Context
     verdict: Verdict
     cut: list[Step]
+    guessed: list[Step]
     tripped: bool
 
 
@@ -101,16 +105,17 @@ def on_task(submission: Submission, task: Task, trials: list[Trial]) -> Iterator
         if not lost:
             continue
         if trial.tripped and passed_there is not False:
-            words = "failed at a plot or the like, which the grader only imitates"
-            yield True, f"Task {task.name} {words}. Remove that line from the answer."
+            words = "takes a value from a plot or the like, which the grader only imitates"
+            yield True, f"Task {task.name} {words}. Remove that from the answer."
+        for step in trial.guessed if passed_there is not False else ():
+            words = f"needs `{step.statement.source.splitlines()[0][:80]}`, from cell {step.cell}"
+            yield True, f"Task {task.name} {words}. That uses a library which the grader lacks."
         slow = trial.verdict.hint == TOO_SLOW
         if slow and (passed_there or (visible and all(each.verdict.passed for each in visible))):
             yield True, f"Task {task.name} passes its visible tests, but one test ran out of time."
         elif passed_there and in_order:
-            words = (
-                "passed at the last Restart and Run All, but fails here. Run it again to be sure"
-            )
-            yield True, f"A test of task {task.name} {words}."
+            words = "passed at the last Restart and Run All, but fails here. Was it edited since?"
+            yield True, f"A test of task {task.name} {words}"
         elif passed_there:
             words = "passed when it was last run, but fails when the cells run in order"
             yield False, f"A test of task {task.name} {words}. Restart and Run All will show why."

@@ -4,11 +4,12 @@ import contextlib
 import io
 import warnings
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from cs4786lib.checks.failure import CPU_SECONDS
 from cs4786lib.checks.running import as_failure
-from cs4786lib.grading import remarks
+from cs4786lib.grading import figures, remarks
 from cs4786lib.grading.assignment import Assignment, Task, Test
 from cs4786lib.grading.notebooks import Notebook, NotebookError
 from cs4786lib.grading.rebuild import Context, Program, Submission
@@ -66,7 +67,9 @@ class Examiner:
             lambda: {n: self._student.value(n) for n in sorted(context.values)},
         )
         cut = [step for step in (*program.steps, *program.late) if step in self._student.cut]
-        return Trial(test, context, verdict, cut, self._student.tripped)
+        needed = (*context.shortest.steps, *context.shortest.late)
+        guessed = [step for step in needed if step in self._student.guessed]
+        return Trial(test, context, verdict, cut, guessed, self._student.has_guessed())
 
     def run_all(self, tests: list[tuple[Test, Context]]) -> list[Trial]:
         """Try the shortest programs. A test that fails gets all the code, if that may help.
@@ -112,7 +115,9 @@ def score(
     student = Student(assignment.allows_library, cpu_seconds, confine)
     with contextlib.closing(student):
         submission = Submission(notebook, assignment)
-        student.introduce(submission.source, remarks.syntax_hints(submission))
+        student.introduce(
+            submission.source, remarks.syntax_hints(submission), partial(figures.data, assignment)
+        )
         examiner = Examiner(assignment, student)
         tests = [(task, t) for task in assignment.tasks for t in task.tests if not t.withheld]
         trials = examiner.run_all([(test, submission.context(task, test)) for task, test in tests])

@@ -15,6 +15,11 @@ ANY_NAME = "*"
 
 # The magics that run their code as if they were not there.
 TIMERS = re.compile(r"\A\s*%%(time|capture|prun)\b.*|(^\s*|=\s*)%time\s+", re.MULTILINE)
+PYLAB = re.compile(r"^(?:%pylab\b.*|from pylab import \*)", re.MULTILINE)
+PYLAB_IMPORTS = "import numpy as np; import matplotlib.pyplot as plt\n" + "\n".join(
+    f"from {module} import *"
+    for module in ("numpy", "numpy.random", "numpy.linalg", "matplotlib.pyplot")
+)
 SETTERS = re.compile(r"\b(seed|set\w*|filterwarnings|simplefilter)$")
 IMMUTABLE = (ast.Constant, ast.Tuple, ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop, ast.Load)
 IN_PLACE = {*dir(list), *dir(dict), *dir(set)} - {*dir(tuple), *dir(frozenset), *dir(Mapping)}
@@ -39,6 +44,7 @@ class Statement:
 
 def parse(source: str) -> list[ast.stmt]:
     """IPython's magics and shell commands become calls to ``get_ipython()``."""
+    source = PYLAB.sub(PYLAB_IMPORTS, source)
     try:
         return ast.parse(source).body
     except SyntaxError:

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from cs4786lib.checks import borrowing
@@ -27,7 +27,7 @@ class Student:
     ----------
     cut : the steps that were left out, because they ended the process or time ran out
     died : whether a process ended for no reason that the grader knows
-    tripped : whether, in this test, a plot or the like raised an exception
+    guessed : the steps whose results may rest on a stand-in for a library
     """
 
     def __init__(self, library: bool, cpu_seconds: float, confine: bool | None) -> None:
@@ -42,12 +42,18 @@ class Student:
         self._proxies: dict[Program, dict[str, Proxy]] = {}
         self.cut: set[Step] = set()
         self._failed: dict[str, str] = {}
-        self.died = self.tripped = False
+        self.guessed: set[Step] = set()
+        self.died = False
         self.cpu_spent = 0.0
 
-    def introduce(self, source: str, excuses: dict[str, str]) -> None:
-        """Before the first test: all the code that may run, and hints for names that it lacks."""
-        self._source, self._excuses = source, excuses
+    def introduce(
+        self, source: str, excuses: dict[str, str], supply: Callable[[Step], dict[str, Any]]
+    ) -> None:
+        """Before the first test: all the code that may run, and hints for names that it lacks.
+
+        `supply` gives the variables that a step would set, if the process cannot work them out.
+        """
+        self._source, self._excuses, self._supply = source, excuses, supply
         self._identifiers = set(re.findall(r"\w+", source))
 
     def _new_process(self) -> Process:
@@ -84,7 +90,10 @@ class Student:
             process.allow(self._cpu_seconds)
         began = 0 if defines else process.cpu_seconds
         try:
-            self.ask(server.RUN, step.statement.source, late)
+            if values := {} if defines else self._supply(step):
+                self.ask(server.PUT, values)
+            else:
+                self.ask(server.RUN, step.statement.source, late)
         except Failure as failure:
             if not self._process:
                 self.cut.add(step)
@@ -96,6 +105,7 @@ class Student:
             if self._process and not defines:
                 self._loading_time -= process.cpu_seconds - began
                 process.allow(DEFINING_SECONDS)
+                self.guessed |= {step} if self.has_guessed() else set()
         return None
 
     def _load(self, program: Program) -> None:
@@ -127,7 +137,6 @@ class Student:
         assert self._process
         self._process.allow(self._cpu_seconds)
         del self._process.channel.offered[:]
-        self.tripped = False
         proxies = self._proxies.setdefault(program, {})
         for name in sorted(set(names) - set(proxies)):
             proxies[name] = self._proxy(name)
@@ -171,6 +180,12 @@ class Student:
             return result
         raise process.channel.verdict or problem
 
+    def has_guessed(self) -> bool:
+        """Whether a stand-in has had a say since this was last asked."""
+        with contextlib.suppress(Failure):
+            return self.ask(server.GUESSED) is True
+        return False
+
     def value(self, name: str) -> Any:
         """The student's variable `name`."""
         try:
@@ -185,8 +200,6 @@ class Student:
         except Crash as crash:
             if excuse := self._why_undefined(crash.undefined):
                 raise Failure(excuse) from None
-            with contextlib.suppress(Failure):
-                self.tripped |= self.ask(server.TRIPPED) is True
             raise
 
 

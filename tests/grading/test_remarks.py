@@ -94,6 +94,15 @@ def test_a_plot_that_the_grader_cannot_imitate_is_a_doubt():
     assert not scored(submission("import matplotlib.pyplot as p\n    p.plot(X)\n    X[9]")).doubts
 
 
+def test_a_value_that_a_stand_in_made_up_is_a_doubt_if_points_are_lost():
+    looped = "import matplotlib.pyplot as p\n    return X.sum() / len([*p.gca().get_xticks(), 1])"
+    assert "the grader only imitates" in said(scored(submission(looped)))[2]
+    for made in "n = float(pd.Series([2])[0])", "for n in pd.Series([2]): pass":
+        notebook = add(submission("return X.sum() / n"), f"import pandas as pd\n{made}", "middle")
+        points, _, doubts = said(scored(notebook))
+        assert points == 7 and "from cell 3. That uses a library which the grader lacks" in doubts
+
+
 @pytest.mark.parametrize(("first_count", "at_stake"), [(1, True), (40, False)])
 def test_a_test_that_passed_on_her_screen_and_fails_here_is_mentioned(first_count, at_stake):
     notebook = submission("return np.load('mine.npy')")

@@ -20,6 +20,7 @@ def reversed_cells(notebook):
 
 
 SCRATCH = "X = 5\nmiddle = middle(np.ones(3))\nnp = None\n1 / 0\ninput()\nexit()\ndef late(): pass"
+MADE = "from cs4786lib.numerics.scaling import standardize\nn = len(standardize([[1], [2]]))"
 DEEP = "down = lambda n: n and down(n - 1); return X.mean() + down(2000)"
 ACCIDENTS = {
     "duplicated answer": duplicate(submission(), "middle"),
@@ -81,6 +82,16 @@ ACCIDENTS = {
         "    pairs = zip(plt.subplots(ncols=2)[1].flat, plots.axes(2), X, strict=True)\n"
         "    return sum(x for _, _, x in pairs) / 2"
     ),
+    "a loop over colors that does the work": submission(
+        "import matplotlib.pyplot as plt; colors = plt.cm.viridis(np.linspace(0, 1, 3))\n"
+        "    return sum(x for x, _ in zip([0, *X], colors, strict=True)) / 2"
+    ),
+    "a progress bar that counts": submission(
+        "from tqdm import tqdm; from tqdm.contrib.itertools import product; bar = tqdm(total=2)\n"
+        "    while bar.n < 2: bar.update()\n"
+        "    return sum(x for x, _ in product(X, [1])) / bar.n"
+    ),
+    "pylab": add(submission("plot(X); return mean(X) * norm([1])"), "%pylab inline", "middle"),
     "other progress bars": submission(
         "from rich.progress import track; import tqdm.auto as t\n"
         "    with t.tqdm(total=2) as bar: bar.update(1)\n"
@@ -122,7 +133,7 @@ def test_slow_scratch_work_costs_nothing_and_is_not_even_run(tmp_path, monkeypat
 
 
 def test_an_answer_may_use_what_a_figure_cell_imports_or_sets():
-    figure = toy.cell("figure", "import functools\nfrom cs4786lib.display import plots\nn = 2")
+    figure = toy.cell("figure", "import functools\nfrom cs4786lib.display import plots\n" + MADE)
     figure.metadata.tags = ["display"]
     master = toy.master()
     master.cells.insert(2, figure)

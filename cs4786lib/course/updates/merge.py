@@ -24,6 +24,7 @@ class Change:
     what: str
     before: str
     after: str
+    edited: bool = False  # then `before` is her version, and nothing of it was taken away
 
 
 @dataclass
@@ -136,8 +137,8 @@ def merge(hers: Notebook, new: Notebook, began: Base) -> Merged:
             cells, what = _resolve(cell, mine, hers, began)
             merged.cells += cells
             if what:
-                before = "" if cell.nbgrader.get("solution") else mine.source
-                merged.changes.append(Change(section, what, before, cell.source))
+                edited = not _is_unedited(mine, began)
+                merged.changes.append(Change(section, what, mine.source, cell.source, edited))
             carry_over(pairs[i] + 1)
         elif cell.grade_id or began.get(cell.id) != cell_hash(cell):  # or else she deleted it
             merged.cells.append(cell.stored)

@@ -4,6 +4,7 @@ import difflib
 import re
 from datetime import date
 
+from cs4786lib.course.updates.base import WHOLE_LINK
 from cs4786lib.course.updates.merge import Change, Stored
 from cs4786lib.grading.notebooks import SUPPLIED_TAG
 
@@ -12,11 +13,13 @@ def _difference(change: Change) -> list[str]:
     """The lines that went and came. A paragraph is one line, so it is cut into sentences."""
     pattern = r"\n|(?<=\.) (?=[A-Z])" if "text" in change.what else r"\n"
     before, after = (
-        [part for part in re.split(pattern, text) if part.strip()]
+        [part for part in re.split(pattern, WHOLE_LINK.sub(r"\1", text)) if part.strip()]
         for text in (change.before, change.after)
     )
     lines = list(difflib.unified_diff(before, after, n=0, lineterm=""))[2:]
-    return [f"{line[0]} {line[1:]}" for line in lines if line[0] != "@"]
+    return [
+        f"{line[0]} {line[1:]}" for line in lines if line[0] in ("+" if change.edited else "+-")
+    ]
 
 
 def cell(changes: list[Change], old_file: str) -> Stored:

@@ -11,9 +11,9 @@ from cs4786lib.grading.remote import wire
 from cs4786lib.grading.remote.channel import Channel, Disconnected
 from cs4786lib.grading.remote.workspace import Workspace
 
-OFFERED = ("greet", "restart", "run", "uses", "call", "tripped", "value")
+OFFERED = ("greet", "restart", "run", "uses", "call", "guessed", "value", "put")
 """The methods of `Workspace` that the grader may call, by their places here."""
-GREET, RESTART, RUN, USES, CALL, TRIPPED, VALUE = range(len(OFFERED))
+GREET, RESTART, RUN, USES, CALL, GUESSED, VALUE, PUT = range(len(OFFERED))
 MEMORY_BYTES, DISK_BYTES, MAX_PROCESSES = 2 * 2**30, 64 * 2**20, 16
 LIMITS = {"AS": MEMORY_BYTES, "FSIZE": DISK_BYTES, "NPROC": MAX_PROCESSES, "NOFILE": 64, "CORE": 0}
 

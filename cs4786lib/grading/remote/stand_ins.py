@@ -6,21 +6,27 @@ nothing. An answer that relies on any other library is found out by `borrowing`.
 
 import dis
 import importlib
+import itertools
 import operator
 import sys
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from cs4786lib.checks import borrowing
 
+T = TypeVar("T")
 NEVER_REAL = ("cs4786lib.display", "cs4786lib.course", "cs4786lib.grading")
 
 
 class Absent(borrowing.StandIn):
-    """Stands for the library, or the thing taken from it, that is called `name`."""
+    """Stands for the library, or the thing taken from it, that is called `name`.
 
+    `guesses` counts the times that any of them made up a value, which may have changed a result.
+    """
+
+    guesses = 0
     __array_ufunc__ = None  # so that `array + absent` comes here too
 
     def __init__(self, name: str) -> None:
@@ -35,13 +41,15 @@ class Absent(borrowing.StandIn):
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         """Most calls give another stand-in. Those that code loops over give the real items."""
         if not borrowing.within(self._name, borrowing.HARMLESS):
-            return self
+            return _guess(self)
         items = args[0] if args else kwargs.get("iterable", kwargs.get("sequence", ()))
         match self._name.split("."):
             case [*_, "trange" | "tnrange"]:
                 return Bar(range(*args))
             case [*_, "tenumerate"]:
                 return enumerate(items, args[1] if len(args) > 1 else kwargs.get("start", 0))
+            case ["tqdm", *_, "product"]:
+                return itertools.product(*args)
             case [*_, "tzip"]:
                 return zip(*args, strict=False)
             case ["tqdm", *_] | [*_, "track"]:
@@ -58,22 +66,38 @@ class Absent(borrowing.StandIn):
         """As many items as the caller's ``a, b, c = …`` asks for."""
         caller = sys._getframe(1)
         operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
-        return iter([self] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else 2))
+        return iter([self] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else _guess(2)))
 
     def __array__(self, *_: Any, **__: Any) -> np.ndarray:
-        return np.zeros(())
+        return _guess(np.zeros(()))
 
     def __float__(self) -> float:
-        return 0.0
+        return _guess(0.0)
 
     def __int__(self) -> int:
-        return 0
+        return _guess(0)
+
+    def __bool__(self) -> bool:
+        return _guess(False)
 
     def __format__(self, _: str) -> str:
         return ""
 
     def __exit__(self, *_: object) -> None:
         pass
+
+
+def _guess(value: T) -> T:
+    Absent.guesses += 1
+    return value
+
+
+def zip_with_stand_ins(*columns: Any, strict: bool = False) -> Iterator[tuple]:
+    """Python's `zip`, in which a row of colors, say, is as long as the data beside it."""
+    absent = [type(column) is Absent for column in columns]
+    if all(absent) or not any(absent):
+        return zip(*columns, strict=strict)
+    return zip(*(itertools.repeat(c) if type(c) is Absent else c for c in columns), strict=False)
 
 
 def _itself(self: Absent, *_: Any) -> Absent:
@@ -93,7 +117,10 @@ class Bar(Absent):
 
     def __init__(self, items: Any) -> None:
         super().__init__("tqdm")
-        self._items = items
+        self._items, self.n = items, 0
+
+    def update(self, n: int = 1) -> None:
+        self.n += n
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._items)

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from cs4786lib.checks import borrowing
-from cs4786lib.grading.remote.stand_ins import Absent, Course
+from cs4786lib.grading.remote.stand_ins import Absent, Course, zip_with_stand_ins
 
 
 def _print(*args: Any, file: Any = None, **options: Any) -> None:
@@ -32,6 +32,15 @@ def _compiled(source: str) -> CodeType:
     return compile(source, filename, "exec", __future__.annotations.compiler_flag)
 
 
+def _passed_a_stand_in(error: Exception) -> bool:
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        known = {**frame.f_globals, **frame.f_locals}
+        words = re.findall(r"\w+", linecache.getline(frame.f_code.co_filename, number))
+        if any(isinstance(known.get(word), Absent) for word in words):
+            return True
+    return False
+
+
 class Workspace:
     """Its public methods are what the grader may call."""
 
@@ -41,7 +50,6 @@ class Workspace:
         self._identifiers: list[str] = []  # every name that occurs in the submission
         self._course = Course(library=False)
         self._settled: dict[str, Any] | None = None
-        self._error: Exception | None = None
         self._defaults = np.geterr(), sys.getrecursionlimit()
         self._builtins = vars(builtins) | {
             "__import__": self._import,
@@ -49,6 +57,7 @@ class Workspace:
             "display": Absent("IPython.display"),
             "help": Absent("IPython.help"),
             "print": _print,
+            "zip": zip_with_stand_ins,
             "exit": sys.exit,
             "quit": sys.exit,
         }
@@ -98,6 +107,9 @@ class Workspace:
             self._settled = {k: v for k, v in known.items() if not isinstance(v, Absent)}
         try:
             exec(_compiled(source), self.variables)
+        except Exception as error:
+            Absent.guesses += _passed_a_stand_in(error)
+            raise
         finally:
             for name, value in (self._settled or {}).items():
                 if self.variables.get(name, self._builtins.get(name)) is not value:
@@ -109,22 +121,23 @@ class Workspace:
             sorted(borrowing.names_used(function, self.variables)) if callable(function) else None
         )
 
+    def put(self, values: dict[str, Any]) -> None:
+        self.variables.update(values)
+
     def value(self, name: str) -> Any:
         return self.variables[name]
 
     def call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
         try:
-            return self.variables[name](*args, **kwargs)
+            result = self.variables[name](*args, **kwargs)
         except Exception as error:
-            self._error = error
+            Absent.guesses += _passed_a_stand_in(error)
             raise
+        parts = result if isinstance(result, tuple) else [result]
+        Absent.guesses += any(isinstance(part, Absent) for part in parts)
+        return result
 
-    def tripped(self) -> bool:
-        """Whether the last call's exception passed through a line that uses a stand-in."""
-        error, self._error = self._error, None
-        for frame, number in traceback.walk_tb(error.__traceback__ if error else None):
-            known = {**frame.f_globals, **frame.f_locals}
-            words = re.findall(r"\w+", linecache.getline(frame.f_code.co_filename, number))
-            if any(isinstance(known.get(word), Absent) for word in words):
-                return True
-        return False
+    def guessed(self) -> bool:
+        """Whether, since this was last asked, a stand-in made up a value or caused an error."""
+        count, Absent.guesses = Absent.guesses, 0
+        return count > 0
