@@ -68,7 +68,7 @@ def print_standing(name: str, results: list[Result], changes: Iterable[Change]) 
             table.columns[0].no_wrap = True
             console.print(table)
     if any(m.waiting and m.base is not None for result in results for m in result.marks.values()):
-        console.print(text(f"To accept a score: cs4786 accept {name} STUDENT"))
+        console.print(text(f"To accept a score: cs4786 accept {name} STUDENT (or all)"))
     statuses = sorted(Counter(result.status for result in results).items())
     counts = ", ".join(f"{count} {status}" for status, count in statuses)
     console.print(text(f"{name}: {counts}; {sum(r.late for r in results)} late.", "bold"))

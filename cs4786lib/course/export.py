@@ -38,6 +38,11 @@ class Request:
         ]
         if twice := next((p for p in written if (written + kept).count(p) > 1), None):
             raise CourseError(f"Write to another file, so that {twice.name} is kept as it is.")
+        if self.output and not self.sheet and not plain.may_replace(self.output):
+            raise CourseError(
+                f"{self.output.name} is not an earlier plain export, so it was kept. To fill it "
+                "in, give it with --canvas or --moodle. Either way, write to another file."
+            )
         if self.sheet and self.by_task:
             raise CourseError("--by-task is for the plain CSV. Leave out --canvas and --moodle.")
         if self.choices.groups and self.lms != "canvas":

@@ -1,9 +1,14 @@
 """What ``cs4786 grade`` and ``cs4786 accept`` do, from the download to the class report."""
 
+import contextlib
+import functools
+import mimetypes
 import time
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import unquote
 
 from rich.console import Console
 from rich.progress import track
@@ -11,19 +16,19 @@ from rich.progress import track
 from cs4786lib.checks.failure import CPU_SECONDS
 from cs4786lib.course import class_report, release, tables
 from cs4786lib.course.layout import Course
-from cs4786lib.grading import sandbox
+from cs4786lib.grading import notebooks, sandbox
 from cs4786lib.grading.assignment import Assignment
 from cs4786lib.grading.classroom import (
     coordinator,
     database,
     feedback,
     gradebook,
+    graded,
     intake,
     job,
     marks,
     outline,
     register,
-    repairs,
     workers,
 )
 from cs4786lib.grading.classroom.gradebook import Gradebook
@@ -69,30 +74,69 @@ def _student(work: Work, name: str, word: str) -> str:
     return student
 
 
-def _hold_for_tasks(name: str, before: str, changes: Iterable[str]) -> None:
+def _variants(course: Course, master: Assignment) -> Iterator[Assignment]:
+    """`master`, and then those with which it shares much, as a make-up exam would."""
+    yield master
+    for name, path in course.masters.items():
+        with contextlib.suppress(CourseError):  # one that is half written holds up no other
+            if name != master.name and master.resemblance(other := notebooks.read(path)) >= 0.25:
+                yield Assignment.of(other)
+
+
+def _pictures(course: Course, released: Assignment) -> dict[str, bytes]:
+    """The public files that the release shows. A student's cell must bring out no others."""
+    text = unquote("".join(c.source for c in released.notebook.cells if c.kind == "markdown"))
+    paths = {path.relative_to(course.root).as_posix(): path for path in course.public_files}
+    return {
+        name: path.read_bytes()
+        for name, path in paths.items()
+        if f"/{name}" in text and mimetypes.guess_type(name)[0] in graded.PICTURES
+    }
+
+
+def _job(course: Course, book: Gradebook, name: str, options: Options) -> job.Job:
+    master, content = course.masters[name].read_bytes(), release.current(course, name)
+    limit = options.time_limit or book.setting(name, "time limit", CPU_SECONDS)
+    digest, variants = job.describe(name, master, limit), _variants(course, job.parse(name, master))
+    pictures = _pictures(course, job.parse(name, content))
+    confine = not options.unconfined
+    return job.Job(name, master, content, limit, confine, digest, tuple(variants), pictures)
+
+
+def _hold_for_tasks(name: str, before: str, changes: Iterable[str], doubt: str = "") -> None:
     if changes := list(changes):
         lines = [f"The master of {name} has other tasks than {before}:", *changes]
         raise CourseError(
-            "\n  ".join(lines) + "\nNo grade was changed. To grade by this master, add "
+            "\n  ".join(lines) + f"\nNothing was changed. {doubt}To grade by this master, add "
             "--accept-tasks. Or else put back the master that was handed out, as with: git "
             f"checkout COMMIT -- solutions/{name}"
         )
 
 
-def _compare_with_class(
-    work: Work, book: Gradebook, release: Assignment, due: Collection[str], accept: bool
+def _compare_tasks(
+    work: Work, book: Gradebook, task: job.Job, due: Collection[str], new: intake.Download | None
 ) -> None:
-    """Stop if most of the class were given other tasks than `release` has, unless told before."""
-    name, tasks = release.name, outline.answers(release)
-    size = len(work.students(name))
-    if accept:
-        with book.db:
-            book.remember(name, "accepted tasks", tasks)
-    elif book.setting(name, "accepted tasks") != tasks and 2 * len(due) > size:
-        choices = (repairs.choose(work.handed_in(student, name), release) for student in due)
-        given = outline.handed_out((c.notebook for c in choices if c.notebook), size)
-        changes = outline.changes(given, release, exact=False) if given else ()
-        _hold_for_tasks(name, "most of the class's notebooks", changes)
+    """Stop if the class was graded on other tasks, or if most of it was given others."""
+    name, released, unseen = (
+        task.name,
+        job.parse(task.name, task.release),
+        new.unseen if new else {},
+    )
+    if before := register.answers(book, name):
+        changes = outline.changes(before, released, exact=True)
+        _hold_for_tasks(name, "the class was graded on", changes)
+    students, size = {*due, *unseen}, len({*work.students(name), *unseen})
+    if 2 * len(students) > size and book.setting(name, "accepted tasks") != outline.answers(
+        released
+    ):
+        choices = (
+            task.choose(new.files(unseen[s]) if new and s in unseen else work.handed_in(s, name))
+            for s in students
+        )
+        if given := outline.handed_out((c.notebook for c in choices if c.notebook), size):
+            changes = outline.changes(given, released, exact=False)
+            doubt = f"Is this the download of {name}? " * bool(unseen)
+            _hold_for_tasks(name, "most of the class's notebooks", changes, doubt)
 
 
 def _report(work: Work, book: Gradebook, release: Assignment) -> None:
@@ -108,35 +152,48 @@ def run(course: Course, work: Work, name: str, source: Path | None, options: Opt
         raise sandbox.SandboxError(sandbox.NO_SANDBOX)
     if not source and not work.students(name):
         raise CourseError(f"{work.root} has no submissions of {name}. Give a zip or a folder.")
-    master, content = course.masters[name].read_bytes(), release.current(course, name)
-    released = job.parse(name, content)
-    with work.locked():
+    with work.locked(), contextlib.ExitStack() as stack:
         if not work.gradebook.exists():
             database.create(work.gradebook)
-        with gradebook.opened(work.gradebook) as book:
-            if (before := register.answers(book, name)) and not options.accept_tasks:
-                changes = outline.changes(before, released, exact=True)
-                _hold_for_tasks(name, "the class was graded on", changes)
-            for line in intake.receive(work, released, source, options.student) if source else ():
-                console.print(tables.text(line, "yellow"))
+        book = stack.enter_context(gradebook.opened(work.gradebook))
+        task = _job(course, book, name, options)
+        released = job.parse(name, task.release)
+        new = stack.enter_context(intake.opened(work, task, source, options.student))
+        due, spent = coordinator.out_of_date(work, book, name, task.digest), 0.0
+        if options.student and not source:
+            due.setdefault(_student(work, name, options.student), ["graded again on request"])
+        expected = len({*due, *(new.unseen if new else ())})
 
-            limit = options.time_limit or book.setting(name, "time limit", CPU_SECONDS)
-            digest = job.describe(name, master, limit)
-            task = job.Job(name, master, content, limit, not options.unconfined, digest)
-            due, spent = coordinator.out_of_date(work, book, name, digest), 0.0
-            if options.student and not source:
-                due.setdefault(_student(work, name, options.student), ["graded again on request"])
-            _compare_with_class(work, book, released, due, options.accept_tasks)
-            if due:
-                address = options.scheduler
-                with workers.cluster(address) if address else workers.local(len(due) + 1) as pool:
-                    outcomes = coordinator.grade_all(work, book, task, due, *pool)
-                    for outcome in track(outcomes, "Grading", len(due), console=console):
-                        spent += outcome.cpu_seconds
-            elif book.setting(name, "release") != content.decode():
-                coordinator.begin(book, task, {})
-            class_report.print_class(list(book.results(name)), released)
-            _report(work, book, released)
+        @functools.cache
+        def verified_workers() -> tuple[Executor, int]:
+            address = options.scheduler
+            started = workers.cluster(address) if address else workers.local(expected or 1)
+            pool, width = stack.enter_context(started)
+            pool.submit(job.verify, task).result()
+            return pool, width
+
+        # Whatever may refuse the run comes before anything is taken in.
+        if not options.accept_tasks:
+            _compare_tasks(work, book, task, due, new)
+        if expected:
+            verified_workers()
+        if new:
+            for line in new.receive():
+                console.print(tables.text(line, "yellow"))
+            due = coordinator.out_of_date(work, book, name, task.digest)
+        if options.accept_tasks:
+            with book.db:
+                book.remember(name, "accepted tasks", outline.answers(released))
+
+        if due:
+            outcomes = coordinator.grade_all(work, book, task, due, *verified_workers())
+            for outcome in track(outcomes, "Grading", len(due), console=console):
+                spent += outcome.cpu_seconds
+        elif book.setting(name, "release") != task.release.decode():
+            coordinator.begin(book, task, {})
+        class_report.print_class(list(book.results(name)), released)
+        _report(work, book, released)
+    limit = task.cpu_seconds
     print(
         f"Graded {len(due)} new or changed in {time.monotonic() - began:.1f} s, with {limit:g} s "
         f"for each test; their code took {spent:.1f} s of CPU.\n"
@@ -144,9 +201,10 @@ def run(course: Course, work: Work, name: str, source: Path | None, options: Opt
     )
 
 
-def settle(course: Course, work: Work, name: str, words: Iterable[str], earlier: bool) -> None:
-    """Accept the scores of the students whom `words` name."""
-    students = [_student(work, name, word) for word in words]
+def settle(course: Course, work: Work, name: str, words: Sequence[str], earlier: bool) -> None:
+    """Accept the scores of the students whom `words` name: ``all`` is all who have one waiting."""
+    everyone = list(words) == ["all"] and not intake.find_student(work, name, "all")
+    students = work.students(name) if everyone else [_student(work, name, word) for word in words]
     with work.locked(), gradebook.opened(work.gradebook) as book:
         behind = stale(course, work, book, name)
         if student := next((student for student in students if student in behind), None):
@@ -154,14 +212,23 @@ def settle(course: Course, work: Work, name: str, words: Iterable[str], earlier:
                 f"The grade of {student} is out of date: {behind[student][0]}. "
                 f"Run `cs4786 grade {name}`, and look at it again."
             )
-        with book.db:
-            coordinator.note_reasons(book, name, {student: ["accepted"] for student in students})
-            for student in students:
-                marks.accept(book, name, student, earlier)
-        _report(work, book, graded_release(course, book, name))
-        for result in (book.result(name, student) for student in students):
-            if result and result.score is None:
+        released, settled = graded_release(course, book, name), {}
+        parts = outline.parts(released) if earlier else []
+        for result in book.results(name):
+            if result.student not in students or (everyone and result.score is not None):
+                continue
+            if (settlement := marks.settlement(book, result, parts)).complete:
+                settled[result.student] = settlement
+            elif not everyone:
                 raise CourseError(
-                    f"{result.student} has no score to accept yet. Mark the cells that lack one in "
-                    "Formgrader, or grade another file with --student."
+                    f"{result.student} has no score to accept yet, so nothing was changed. Mark "
+                    "the cells that lack one in Formgrader, or grade another file with --student."
                 )
+        with book.db:
+            coordinator.note_reasons(book, name, {student: ["accepted"] for student in settled})
+            for student, settlement in settled.items():
+                marks.accept(book, name, student, settlement)
+        for student, settlement in settled.items():
+            for note in settlement.notes:
+                tables.terminal().print(tables.text(f"{student}: {note}"))
+        _report(work, book, released)

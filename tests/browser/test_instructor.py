@@ -112,6 +112,11 @@ def test_marking_in_formgrader(room, formgrader):
     visit()
     assert_shows_her_work(page)
     assert enter("input#why", "4") and enter("#why-comment", "**Well** put: $x^2$")
+    refusals = []
+    page.on("dialog", lambda dialog: (refusals.append(dialog.message), dialog.dismiss()))
+    page.fill("input#why", "40")
+    page.locator("input#why").blur()
+    assert page.input_value("input#why") == "4" and "40 was not saved" in refusals[0]
     for name in "Full credit", "No credit":
         with page.expect_response(lambda r: r.request.method == "PUT" and r.ok):
             page.get_by_role("button", name=name).first.click()

@@ -13,11 +13,11 @@ from nbgrader.api import Gradebook
 from cs4786lib.course import release
 from cs4786lib.course.layout import Course
 from cs4786lib.course.nbgrader_settings import put_scripts_on_path
-from cs4786lib.grading import notebooks
+from cs4786lib.grading import imports, notebooks
 from cs4786lib.grading.assignment import Assignment
 from cs4786lib.grading.classroom import database, job, version
 from tests import toy
-from tests.classroom import NAME, Classroom, as_bytes, make_quick, reweighed
+from tests.classroom import NAME, Classroom, as_bytes, make_quick, reweighed, with_essay
 from tests.paths import ROOT
 from tests.toy import submission
 
@@ -104,6 +104,42 @@ def test_another_assignments_download_is_refused_whole(room):
     assert room.scores() == {"ann_1": "10"} and not (room.work / "submitted/cy_3").exists()
 
 
+def variant(notebook, function="twice"):
+    text = as_bytes(notebook).replace(b"# Toy", b"# Make-up")
+    return text.replace(b"double(", f"{function}(".encode())
+
+
+def add_variant(room, function):
+    (folder := room.root / "solutions/hw30_exam").mkdir()
+    (folder / "hw30_exam.ipynb").write_bytes(variant(toy.master(), function))
+
+
+@pytest.mark.parametrize("function", ["twice", "double"])
+def test_a_notebook_belongs_to_the_variant_that_it_resembles_most(room, function):
+    add_variant(room, function)
+    other = variant(WRONG, function)
+    room.grade({"ann_1_10_a.ipynb": RIGHT, "bob_2_11_a.ipynb": WRONG, "cy_3_12_a.ipynb": other})
+    assert "more like hw30_exam" in room.grade({"ann_1_20_a.ipynb": other}, code=2)
+    assert room.scores() == {"ann_1": "10", "bob_2": "6", "cy_3": ""}
+
+
+def test_editing_a_master_does_not_give_its_class_to_a_variant(room):
+    add_variant(room, "double")
+    room.master.write_text(room.master.read_text().replace("checks.close(", "checks.close( "))
+    room.grade({"ann.ipynb": RIGHT})
+    assert room.scores() == {"ann": "10"}
+
+
+def test_a_refused_run_takes_nothing_in(room):
+    wrong_zip = {f"s{n}_{n}_1{n}_a.ipynb": variant(RIGHT) for n in (2, 3)}
+    assert "Is this the download of" in room.grade(wrong_zip, code=2)
+    room.grade({"ann_1_10_a.ipynb": RIGHT})
+    room.master.write_text((master := room.master.read_text()).replace("x + x", "x"))
+    assert "fails its own" in room.grade({"ann_1_20_a.ipynb": WRONG}, code=2)
+    room.master.write_text(master)
+    assert room.scores() == {"ann_1": "10"} and not room.run("export").stderr
+
+
 def test_one_students_file_zip_or_folder(room):
     mine = toy.save(RIGHT, room.root / "a" / f"{NAME}.ipynb")
     for n, source in enumerate([mine, mine.parent, room.zip({mine.name: RIGHT})]):
@@ -142,13 +178,21 @@ def marked(room):
     return room
 
 
-@pytest.mark.parametrize(("options", "score"), [((), "10"), (("--earlier-marks",), "9")])
-def test_marks_stay_with_the_work_that_was_marked(marked, options, score):
-    assert "was given 3 for double_hidden" in marked.grade({"ann_1_20_a.ipynb": RIGHT})
+@pytest.mark.parametrize(
+    ("work", "options", "score", "said"),
+    [
+        (RIGHT, (), "10", "accepted"),
+        (RIGHT, ("--earlier-marks",), "10", "3 for double_hidden is left out"),
+        (submission(double="return x**2"), (), "6", "accepted"),
+        (submission(double="return x**2"), ("--earlier-marks",), "9", "is entered again"),
+    ],
+)
+def test_marks_stay_with_the_work_that_was_marked(marked, work, options, score, said):
+    assert "was given 3 for double_hidden" in marked.grade({"ann_1_20_a.ipynb": work})
     assert marked.scores() == {"ann_1": ""} and "Nearly" not in marked.feedback("ann_1")
-    marked.run("accept", NAME, "ann_1", *options)
+    assert said in marked.run("accept", NAME, "ann_1", *options).output
     assert marked.scores() == {"ann_1": score}
-    assert ("Nearly" in marked.feedback("ann_1")) == bool(options)
+    assert ("Nearly" in marked.feedback("ann_1")) == (score == "9")
 
 
 def test_marks_come_back_with_their_work(marked):
@@ -196,6 +240,29 @@ def test_what_has_no_score_cannot_be_accepted(room):
     assert "Nobody called bob" in room.run("accept", NAME, "bob", code=2).output
 
 
+@pytest.mark.parametrize(("words", "code", "bob"), [(["bob", "ann"], 2, ""), (["all"], 0, "12")])
+def test_accept_leaves_alone_whoever_it_cannot_give_a_grade(room, words, code, bob):
+    toy.save(master := with_essay(toy.master()), room.master)
+    work = with_essay(submission(), "Mine.")
+    room.grade({"ann_1_10_a.ipynb": work, "bob_2_11_a.ipynb": work})
+    room.mark("bob_2", "why", 4)
+    master.cells[-1].metadata.nbgrader.points = 2
+    toy.save(master, room.master)
+    room.grade({"ann_1_20_a.ipynb": b"%PDF"})
+    room.run("accept", NAME, *words, code=code)
+    room.mark("ann_1", "why", 1)
+    assert room.scores() == {"ann_1": "", "bob_2": bob}
+
+
+def test_a_plain_export_replaces_only_its_own_kind(room):
+    room.grade({"ann.ipynb": RIGHT})
+    (sheet := room.root / "canvas.csv").write_text("Student,ID")
+    assert "--canvas" in room.run("export", "-o", sheet, code=2).output
+    assert sheet.read_text() == "Student,ID"
+    for _ in range(2):
+        room.run("export", "-o", room.root / "all.csv")
+
+
 def test_the_time_limit_is_remembered(room):
     room.grade({"ann.ipynb": RIGHT}, "--time-limit", 30)
     assert "Graded 0 new" in (report := room.grade()) and "with 30 s" in report
@@ -227,7 +294,8 @@ def test_other_tasks_wait_to_be_accepted(room, graded_before, edited, line, stan
     for _ in range(2):
         assert line in room.grade({"ann.ipynb": RIGHT}, code=2)
     assert not graded_before or room.scores() == {"ann": "10"}
-    room.grade(None, "--accept-tasks")
+    assert graded_before or not (room.work / "submitted").exists()
+    room.grade({"ann.ipynb": RIGHT}, "--accept-tasks")
     room.grade(None, "--time-limit", 9)
     assert (room.rows()["ann"]["score"], room.rows()["ann"]["max_score"]) == standing
 
@@ -242,7 +310,8 @@ def test_export_names_stale_grades_and_adds_scores_by_task(room):
 
 def test_only_what_can_change_a_score_outdates_it(tmp_path, monkeypatch):
     package = shutil.copytree(version.PACKAGE, tmp_path / "cs4786lib")
-    monkeypatch.setattr(version, "PACKAGE", package)
+    for module in version, imports:
+        monkeypatch.setattr(module, "PACKAGE", package)
     path = ROOT / "solutions/hw01_pca/hw01_pca.ipynb"
     master = path.read_text("utf-8")
 

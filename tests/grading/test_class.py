@@ -177,7 +177,7 @@ def test_a_master_that_fails_its_own_tests_grades_nobody(room):
     toy.save(broken, room.master)
     assert "fails its own task double" in room.grade({"bob.ipynb": RIGHT}, code=2)
     assert room.scores() == {"ann": "10"}
-    assert "has not been graded: bob" in room.run("export").stderr
+    assert not (room.work / "submitted/bob").exists()
 
 
 def test_a_second_run_at_the_same_time_is_refused(room):

@@ -1,5 +1,6 @@
 """What feedback says, and the zips that hand it back."""
 
+import base64
 import json
 import re
 import zipfile
@@ -9,7 +10,7 @@ import pytest
 
 from cs4786lib.grading.classroom import markup
 from tests import toy
-from tests.classroom import NAME, Classroom, make_quick
+from tests.classroom import NAME, Classroom, make_quick, with_essay
 from tests.toy import submission
 
 RIGHT, WRONG = submission(), submission(double="return x * x")
@@ -64,6 +65,62 @@ def test_whatever_a_notebook_saved_it_is_graded(room, junk):
 def test_markdown_runs_and_fetches_nothing(text):
     tags = re.findall(r"<[^>]*>", markup.markdown(text))
     assert not any(re.search(r"src|href|onerror|style|id=", tag) for tag in tags)
+
+
+def asking(notebook, question):
+    notebook.cells.insert(1, toy.new_markdown_cell(question, id="question"))
+    return notebook
+
+
+QUESTION = "Why is that so? See [the lecture](../../lectures/00_welcome.ipynb)."
+HANDED_OUT = "Why is thta so? See the lecture."
+
+
+def test_a_corrected_question_is_not_shown_as_the_students(room):
+    toy.save(asking(toy.master(), QUESTION), room.master)
+    room.grade({"ann_1_10_a.ipynb": asking(submission(), f"{HANDED_OUT} It was cut since.")})
+    (notebook,) = feedback_zip(room).values()
+    assert all(
+        "2 * x" in text and "Why is" not in text for text in (notebook, room.feedback("ann_1"))
+    )
+
+
+def test_an_untouched_written_answer_scores_0_unless_it_may_be_elsewhere(room):
+    toy.save(asking(with_essay(toy.master()), QUESTION), room.master)
+
+    def handed_in(question=HANDED_OUT):
+        return asking(with_essay(submission(), "YOUR ANSWER HERE"), question)
+
+    below = handed_in()
+    below.cells.append(toy.new_markdown_cell("Because."))
+    elsewhere = {
+        "below/a.ipynb": below,
+        "comment/a.ipynb": toy.add(handed_in(), "# Because."),
+        "inside/a.ipynb": handed_in(f"{HANDED_OUT} Because."),
+        "over/a.ipynb": handed_in("Because."),
+        "pdf/a.ipynb": handed_in(),
+        "pdf/a.pdf": b"%PDF",
+    }
+    room.grade({"ann/a.ipynb": handed_in(), **elsewhere})
+    assert room.scores() == {"ann": "10"} | {path.split("/")[0]: "" for path in elsewhere}
+    assert "Nothing was written" in (page := room.feedback("ann")) and "YOUR ANSWER" not in page
+    assert "Because." in room.feedback("inside")
+
+
+def test_the_masters_pictures_are_shown_and_no_other_public_file(room):
+    (room.root / "public_files").mkdir()
+    for name in "my tree", "exam":
+        (room.root / "public_files" / f"{name}.png").write_text(name)
+    tree = "![A tree](../../public_files/my%20tree.png)"
+    toy.save(asking(toy.master(), tree), room.master)
+    notebook = asking(submission(), tree)
+    notebook.cells.append(toy.new_markdown_cell(f"{tree} ![](../../public_files/exam.png)"))
+    room.grade({"ann.ipynb": notebook})
+    question = json.loads((room.work / f"autograded/ann/{NAME}/{NAME}.ipynb").read_bytes())[
+        "cells"
+    ][1]
+    for page in room.feedback("ann"), markup.markdown(question["source"], question["attachments"]):
+        assert list(map(base64.b64decode, re.findall('base64,([^"]*)', page))) == [b"my tree"]
 
 
 def test_canvas_gets_a_notebook_under_the_ids_of_the_upload(room):

@@ -4,20 +4,19 @@
 
 import itertools
 import zipfile
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 import pytest
 
 from cs4786lib.grading import notebooks
-from cs4786lib.grading.assignment import Assignment
-from cs4786lib.grading.classroom import intake
+from cs4786lib.grading.classroom import intake, job
 from cs4786lib.grading.classroom.work import Work
 from cs4786lib.grading.errors import CourseError
 from cs4786lib.grading.lms import archive, downloads, names
 from tests import toy
 from tests.classroom import NAME, as_bytes
 
-RELEASE = Assignment.of(notebooks.parse(as_bytes(toy.master()), Path(f"{NAME}.ipynb")))
+TASK = job.Job(NAME, b"", as_bytes(toy.master()), 10, True, "")
 GRADESCOPE = b"""\
 submission_71:
   :submitters:
@@ -111,7 +110,8 @@ def test_two_names_stay_two_and_are_safe():
 
 def receive(work, source):
     work.root.mkdir(exist_ok=True)
-    return list(intake.receive(work, RELEASE, source))
+    with intake.opened(work, TASK, source, None) as download:
+        return list(download.receive())
 
 
 def make_zip(path, contents):

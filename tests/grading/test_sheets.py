@@ -113,6 +113,34 @@ def test_our_own_grade_is_corrected_and_a_return_to_it_is_not(fill):
     first = fill(ONE.format("80", ""), ann(100))
     assert first[0] == ONE.format("100", "") and "changed from 80 to 100" in first[1]
     assert fill(None, ann(100)) == first
+    fill(ONE.format("100", ""), ann(100))
+    assert fill(ONE.format("80", ""), ann(100))[0] == ONE.format("80", "")
+
+
+@pytest.mark.parametrize("again", [None, ONE.format("26", "")])
+@pytest.mark.parametrize(("held", "filled"), [("26", "64"), ("20", "20")])
+def test_an_export_that_was_not_imported_leaves_the_one_before_ours(fill, again, held, filled):
+    fill(ONE.format("", ""), ann(26))
+    fill(again, ann(64))
+    content, notes = fill(ONE.format(held, ""), ann(64))
+    assert content == ONE.format(filled, "") and ("not to have been" in notes) == (held == "26")
+
+
+@pytest.mark.parametrize("entered", ["85.5", "EX"])
+@pytest.mark.parametrize("held", ["", "95"])
+def test_an_old_sheet_does_not_undo_what_a_newer_one_showed(fill, tmp_path, entered, held):
+    fill(ONE.format("", ""), ann(95))
+    fill(ONE.format(entered, ""), ann(95))
+    (tmp_path / "sheet.csv").write_text(ONE.format(held, ""))
+    os.utime(tmp_path / "sheet.csv", (0, 0))
+    content, notes = fill(None, ann(95))
+    assert content == ONE.format(held, "") and f"another sheet had {entered}" in notes
+    assert fill(None, ann(95), overwrite=("all",))[0] == ONE.format("95", "")
+
+
+def test_a_penalty_that_is_entered_again_after_overwriting_stays(fill):
+    fill(ONE.format("80", ""), ann(100), overwrite=("all",))
+    assert fill(None, ann(100))[0] == ONE.format("100", "")
     assert fill(ONE.format("80", ""), ann(100))[0] == ONE.format("80", "")
 
 

@@ -37,7 +37,7 @@ class Student:
     mark: float | None = None
     unsettled: bool = False
     doubted: bool = False
-    exported: float | None = None
+    exported: float | None = None  # and imported
     in_lms: float | None = None
 
     @property
@@ -186,7 +186,7 @@ class Term:
         student = self.rng.choice(list(self.students.values()))
         student.in_lms = student.in_lms and round(student.in_lms * 0.83, 2)
 
-    def export(self):
+    def export(self, imported=True):
         if not (grades := self.grades()):
             return
         sheet = self.room.root / "canvas.csv"
@@ -197,12 +197,18 @@ class Term:
         assert first.output == again.output
         for name, _, cell in list(csv.reader(first.stdout.splitlines()))[2:]:
             student, before = self.students[name], self.students[name].in_lms
+            expected = before
             if grades.get(name) is not None:
                 ours = round(100 * grades[name] / (6 + self.graded_points), 2)
                 if before in (None, student.exported, ours):
-                    student.in_lms = student.exported = ours
+                    expected = ours
+                    if imported:
+                        student.in_lms = student.exported = ours
                 assert before in (None, ours) or f"{name}: " in first.stderr
-            assert (float(cell) if cell else None) == student.in_lms
+            assert (float(cell) if cell else None) == expected
+
+    def export_and_never_import(self):
+        self.export(imported=False)
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
@@ -219,6 +225,7 @@ def test_no_grade_changes_without_a_word(tmp_path, monkeypatch, seed):
         term.accept: 2,
         term.edit_the_master: 1,
         term.export: 2,
+        term.export_and_never_import: 1,
         term.penalize: 1,
     }
     for move in [

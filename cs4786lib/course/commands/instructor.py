@@ -46,11 +46,14 @@ def grade(name: str, source: Path | None, work: Path | None, **options: Any) -> 
 @click.argument("name")
 @click.argument("students", nargs=-1, required=True)
 @WORK
-@click.option("--earlier-marks", is_flag=True, help="First enter their earlier work's hand marks.")
+@click.option(
+    "--earlier-marks", is_flag=True, help="First enter earlier work's marks that still apply."
+)
 def accept(name: str, students: tuple[str, ...], work: Path | None, earlier_marks: bool) -> None:
     """Let the scores of STUDENTS who need attention in NAME stand.
 
-    This holds for the work that is graded now, and not for a later resubmission.
+    Say all for everyone who has a score to accept. This holds for the work that is graded now,
+    and not for a later resubmission.
     """
     course = Course.find()
     (name,) = course.chosen_masters([name])

@@ -68,17 +68,13 @@ def grade_all(
 
     Only a few submissions are in memory at a time, however large the class.
     """
-    verified, begun = pool.submit(job.verify, task), False
+    begin(book, task, stale)
     waiting = list(reversed(stale))
     running: dict[Future[Outcome], HandedIn] = {}
     while waiting or running:
         while waiting and len(running) < 2 * width:
             handed_in = work.handed_in(waiting.pop(), task.name)
             running[pool.submit(job.grade, task, handed_in)] = handed_in
-        if not begun:
-            verified.result()
-            begin(book, task, stale)
-            begun = True
         for future in wait(running, return_when=FIRST_COMPLETED).done:
             handed_in, outcome = running.pop(future), future.result()
             # The file first: the gradebook's entry is what says that a student is done.

@@ -5,12 +5,15 @@ once, with its nbgrader metadata, and a cell that she wrote or changed is marked
 """
 
 import json
+import mimetypes
 import re
-from collections.abc import Iterator
+from base64 import b64encode
+from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import unquote
 
 from cs4786lib.grading.assignment import Assignment, functions_in
+from cs4786lib.grading.classroom import prose
 from cs4786lib.grading.classroom.repairs import Choice
 from cs4786lib.grading.classroom.work import digest
 from cs4786lib.grading.notebooks import SUPPLIED_TAG, Cell
@@ -21,6 +24,7 @@ PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml
 MAX_CELLS, MAX_OUTPUTS, MAX_CHARACTERS, MAX_PRINTED = 1000, 50, 50_000, 5000
 MAX_PICTURE_BYTES = 20_000_000
 MISSING = "This cell was not in the notebook. Any answer is in one of the student's other cells."
+ADDRESS = r"[^)\"'>\n]+"
 Raw = dict[str, Any]
 
 
@@ -34,7 +38,7 @@ def _saved(choice: Choice) -> list[tuple[Cell, Raw]]:
 
 def fingerprint(choice: Choice) -> str:
     """Changes with what a marker sees of her own work, and not when the file is merely saved."""
-    copier = _Copier()
+    copier = _Copier({})
     seen = [
         copier.cell(c, raw, True) for c, raw in _saved(choice) if c.source and not c.is_as_released
     ]
@@ -55,8 +59,8 @@ def _stream(text: str, name: str = "stdout") -> Raw:
 class _Copier:
     """Copies what is safe to show, until a notebook's allowance of pictures is spent."""
 
-    def __init__(self) -> None:
-        self._room = MAX_PICTURE_BYTES
+    def __init__(self, pictures: Mapping[str, bytes]) -> None:
+        self._room, self._pictures = MAX_PICTURE_BYTES, pictures
 
     def _picture(self, bundle: Any) -> dict[str, str]:
         kind = next((kind for kind in PICTURES if isinstance(bundle, dict) and kind in bundle), "")
@@ -91,9 +95,18 @@ class _Copier:
         if cell.kind == "code":
             outputs = list(self.outputs(raw))
             return copy | {"cell_type": "code", "execution_count": None, "outputs": outputs}
-        pasted = raw.get("attachments")
-        for name in re.findall(r"attachment:([^)\"'>\n]+)", source):
-            bundle = pasted.get(unquote(name), pasted.get(name)) if isinstance(pasted, dict) else 0
+        pasted = dict(found) if isinstance(found := raw.get("attachments"), dict) else {}
+
+        def attached(link: re.Match[str]) -> str:
+            """A picture of the course's travels in the cell, as a pasted one does."""
+            if (path := unquote(link[1]).strip()) not in self._pictures:
+                return link[0]
+            pasted[path] = {mimetypes.guess_type(path)[0]: b64encode(self._pictures[path]).decode()}
+            return f"attachment:{link[1]}"
+
+        copy["source"] = source = re.sub(rf"(?:\.\./){{1,2}}({ADDRESS})", attached, source)
+        for name in map(str.strip, re.findall(f"attachment:({ADDRESS})", source)):
+            bundle = pasted.get(unquote(name), pasted.get(name))
             if picture := self._picture(bundle):
                 copy.setdefault("attachments", {})[unquote(name)] = picture
         return copy
@@ -127,13 +140,19 @@ def _homes(cells: list[Cell], release: Assignment) -> dict[int, int]:
     return homes
 
 
-def build(content: bytes, release: Assignment, choice: Choice, verdicts: list[Verdict]) -> bytes:
+def build(
+    content: bytes,
+    release: Assignment,
+    choice: Choice,
+    verdicts: list[Verdict],
+    pictures: Mapping[str, bytes],
+) -> bytes:
     """`content` is the file of `release`. Where the student's file was unreadable, it is shown."""
-    notebook, copier = json.loads(content), _Copier()
+    notebook, copier = json.loads(content), _Copier(pictures)
     given, by_id = release.notebook.cells, {verdict.grade_id: verdict for verdict in verdicts}
     pairs = _saved(choice)[:MAX_CELLS]
     homes = _homes([cell for cell, _ in pairs], release)
-    supplied = {cell.source.strip() for cell in given}
+    hers = set(map(id, prose.own_cells(choice.notebook, release) if choice.notebook else ()))
 
     def released(place: int) -> Raw:
         ours = given[place]
@@ -146,16 +165,13 @@ def build(content: bytes, release: Assignment, choice: Choice, verdicts: list[Ve
 
     rows: list[tuple[int | None, Raw]] = []  # each cell to show, and its place in the release
     for index, (cell, raw) in enumerate(pairs):
-        place, own = (
-            homes.get(index),
-            cell.source.strip() not in supplied and not cell.is_as_released,
-        )
+        place, own = homes.get(index), id(cell) in hers
         marks = {} if place is None else given[place].nbgrader
         if place is not None and marks.get("grade") and not marks.get("solution"):
             rows += [(None, copier.cell(cell, raw, own))] * own  # she wrote in a test's cell
             rows.append((place, released(place)))
         elif place is not None or cell.source.strip():
-            rows.append((place, copier.cell(cell, raw, own or bool(marks.get("solution")))))
+            rows.append((place, copier.cell(cell, raw, own)))
     for place, ours in enumerate(given):
         needed = ours.nbgrader.get("grade") or ours.nbgrader.get("solution") or not pairs
         if needed and place not in homes.values():

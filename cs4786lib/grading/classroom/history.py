@@ -5,10 +5,14 @@ from typing import TypedDict
 
 
 class HandWork(TypedDict):
-    """What was entered in Formgrader, by cell: a mark with its extra credit, and a comment."""
+    """What was entered in Formgrader, by cell: a mark with its extra credit, and a comment.
+
+    `passed` has the tests that the work passed.
+    """
 
     marks: dict[str, tuple[float | None, float | None]]
     comments: dict[str, str]
+    passed: list[str]
 
 
 @dataclass

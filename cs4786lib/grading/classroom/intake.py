@@ -1,13 +1,13 @@
 """Taking in a download, a folder or a file, under the names by which we know the students."""
 
+import contextlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from cs4786lib.grading.assignment import Assignment
-from cs4786lib.grading.classroom import repairs
+from cs4786lib.grading.classroom.job import Job
 from cs4786lib.grading.classroom.newest import Fate, Standing
 from cs4786lib.grading.classroom.work import HandedIn, Work, read
 from cs4786lib.grading.errors import CourseError
@@ -100,35 +100,47 @@ def _uploads(
     return uploads, [f"Not graded, since it names no student: {path}. {cure}" for path in strays]
 
 
-def receive(
-    work: Work, release: Assignment, source: Path, student: str | None = None
-) -> Iterator[str]:
-    """Take in the zip, folder or file `source`, and yield what the instructor should be told.
+class Download:
+    """Uploads that have been looked at. Nothing is stored until `receive` is called.
 
-    With `student`, all of it is that student's work, and it counts.
+    With `student`, all of it is that student's work, and it counts. `unseen` has each student's
+    last upload that the work folder has not had before.
     """
-    if work.root.resolve().is_relative_to(source.resolve()):
-        raise CourseError(f"{source} holds the work folder. Put the submissions in their own.")
-    if source.resolve() == (work.root / "submitted").resolve():
-        return
-    with archive.opened(source) as entries:
-        uploads, strays = _uploads(work, release.name, source, entries, student)
-        findings = [repairs.examine(_handed_in(upload, entries), release) for upload in uploads]
-        foreign = sum(found.foreign for found in findings)
-        if foreign > sum(found.readable for found in findings):
+
+    def __init__(
+        self, work: Work, task: Job, source: Path, entries: Entries, student: str | None
+    ) -> None:
+        self._work, self._task, self._entries, self._imposed = work, task, entries, bool(student)
+        self._uploads, self._strays = _uploads(work, task.name, source, entries, student)
+        self._findings = []
+        self.unseen: dict[str, Upload] = {}
+        for upload in self._uploads:
+            new, name = self.files(upload), upload.owner.student
+            self._findings.append(task.choose(new).finding)
+            if new.key not in Standing(work, task, name).receipt.seen:
+                self.unseen[name] = upload
+        foreign = [found.problem for found in self._findings if found.foreign]
+        if len(foreign) > sum(found.readable for found in self._findings):
             raise CourseError(
-                f"{source} was refused, and nothing was changed: the notebooks of {foreign} of its "
-                f"{len(uploads)} submissions are not {release.name}. Is it another assignment's?"
+                f"{source} was refused, and nothing was changed: the notebooks of {len(foreign)} "
+                f"of its {len(self._uploads)} submissions are not {task.name}. "
+                f"For one, {foreign[0]}"
             )
-        yield from strays
+
+    def files(self, upload: Upload) -> HandedIn:
+        return _handed_in(upload, self._entries)
+
+    def receive(self) -> Iterator[str]:
+        """Take it in, and yield what the instructor should be told."""
+        yield from self._strays
         fates: dict[str, set[Fate]] = defaultdict(set)
-        for upload, found in zip(uploads, findings, strict=True):
-            new, name = _handed_in(upload, entries), upload.owner.student
-            standing = Standing(work, release, name)
-            if student:
+        for upload, found in zip(self._uploads, self._findings, strict=True):
+            new, name = self.files(upload), upload.owner.student
+            standing = Standing(self._work, self._task, name)
+            if self._imposed:
                 standing.impose(new, found)
                 if not standing.present:
-                    yield f"{name} had handed in nothing before, and is added to {release.name}."
+                    yield f"{name} had handed in nothing before, and is added to {self._task.name}."
                 continue
             fates[name].add(fate := standing.offer(upload, new, found))
             if fate is Fate.SET_ASIDE:
@@ -138,3 +150,17 @@ def receive(
                 f"Kept the newer work of {', '.join(names)}. To go back to a file of this "
                 "download, grade it alone, with --student."
             )
+
+
+@contextlib.contextmanager
+def opened(
+    work: Work, task: Job, source: Path | None, student: str | None
+) -> Iterator[Download | None]:
+    """The zip, folder or file `source`, unless it is what the work folder already has."""
+    if not source or source.resolve() == (work.root / "submitted").resolve():
+        yield None
+    elif work.root.resolve().is_relative_to(source.resolve()):
+        raise CourseError(f"{source} holds the work folder. Put the submissions in their own.")
+    else:
+        with archive.opened(source) as entries:
+            yield Download(work, task, source, entries, student)

@@ -2,12 +2,12 @@
 
 import functools
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from cs4786lib.grading import notebooks
 from cs4786lib.grading.assignment import Assignment
-from cs4786lib.grading.classroom import graded, repairs, version
+from cs4786lib.grading.classroom import graded, prose, repairs, version
 from cs4786lib.grading.classroom.result import GRADED, NEEDS_ATTENTION, REPAIRED
 from cs4786lib.grading.classroom.work import HandedIn
 from cs4786lib.grading.errors import CourseError
@@ -33,7 +33,8 @@ def describe(name: str, master: bytes, cpu_seconds: float) -> str:
 class Job:
     """What is the same for the whole class. `master` and `release` are the notebooks' bytes.
 
-    `digest` is what `describe` gave on the instructor's machine.
+    `digest` is what `describe` gave on the instructor's machine. `variants` is as in
+    `repairs.choose`, and `pictures` has those that the release shows, by path in the course.
     """
 
     name: str
@@ -42,6 +43,11 @@ class Job:
     cpu_seconds: float
     confine: bool
     digest: str
+    variants: tuple[Assignment, ...] = ()
+    pictures: dict[str, bytes] = field(default_factory=dict)
+
+    def choose(self, handed_in: HandedIn) -> repairs.Choice:
+        return repairs.choose(handed_in, parse(self.name, self.release), self.variants)
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,7 @@ class Outcome:
     """`note` is for the instructor alone, and `told` and `doubts` are for the student too.
 
     `work` is a hash of the cells that were graded, and `notebook` is for Formgrader.
+    `unanswered` has the written answers that score 0 without being marked.
     """
 
     status: str
@@ -59,6 +66,7 @@ class Outcome:
     work: str
     notebook: bytes
     cpu_seconds: float = 0.0
+    unanswered: list[str] = field(default_factory=list)
 
 
 def _score(job: Job, notebook: Notebook) -> Report:
@@ -74,14 +82,14 @@ def grade(job: Job, handed_in: HandedIn) -> Outcome:
     if not version.same_code(here, job.digest):
         raise CourseError("A worker has another version of cs4786lib. Install the same on each.")
     release = parse(job.name, job.release)
-    choice = repairs.choose(handed_in, release)
+    choice = job.choose(handed_in)
     doubts = [*filter(None, [handed_in.aside]), *choice.doubts]
     where = [f"What was set aside is in replaced/{handed_in.owner.student}/{job.name}/."] * bool(
         handed_in.aside
     )
     if not (notebook := choice.notebook):
         shown, note = (
-            graded.build(job.release, release, choice, []),
+            graded.build(job.release, release, choice, [], job.pictures),
             LEAVE_ONE * choice.finding.rivals,
         )
         told = [*doubts, choice.finding.problem]
@@ -98,9 +106,14 @@ def grade(job: Job, handed_in: HandedIn) -> Outcome:
     status = REPAIRED if told or amiss or doubts else GRADED
     if all("Not answered" in task.hint for task in report.tasks):
         told.append("No task was answered.")
+    # Any other file, such as a PDF, may hold the written answers.
+    alone = [*handed_in.contents.values(), *handed_in.refused] == [choice.content]
+    unanswered = prose.unanswered(notebook, release) if alone else []
+    told += [f"Nothing was written for `{name}`." for name in unanswered]
     verdicts = [verdict for task in report.tasks for verdict in task.verdicts]
-    work, shown = graded.fingerprint(choice), graded.build(job.release, release, choice, verdicts)
-    return Outcome(status, " ".join(where + amiss), told, doubts, verdicts, work, shown, spent)
+    note, work = " ".join(where + amiss), graded.fingerprint(choice)
+    shown = graded.build(job.release, release, choice, verdicts, job.pictures)
+    return Outcome(status, note, told, doubts, verdicts, work, shown, spent, unanswered)
 
 
 def verify(job: Job) -> None:

@@ -5,13 +5,15 @@ in red, and clears it when the cell is marked or resolved.
 """
 
 import json
-from dataclasses import asdict, replace
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
 
 from cs4786lib.grading.classroom.database import NEW_ID
 from cs4786lib.grading.classroom.gradebook import Gradebook
-from cs4786lib.grading.classroom.history import HandWork, History
+from cs4786lib.grading.classroom.history import History
 from cs4786lib.grading.classroom.job import Outcome
-from cs4786lib.grading.classroom.result import NEEDS_ATTENTION, PENDING, Mark
+from cs4786lib.grading.classroom.outline import Part
+from cs4786lib.grading.classroom.result import NEEDS_ATTENTION, PENDING, Mark, Result
 from cs4786lib.grading.classroom.work import HandedIn
 
 OF_CELL = "notebook_id = ? AND cell_id IN (SELECT id FROM base_cell WHERE name = ?)"
@@ -58,13 +60,8 @@ def _store(book: Gradebook, notebook: str, marks: dict[str, Mark]) -> None:
         )
 
 
-def _put_back(book: Gradebook, notebook: str, hand_work: HandWork) -> None:
-    """Enter `hand_work` wherever nothing has been entered since."""
-    marks, comments = book.marks(notebook, {}), book.comments(notebook)
-    for name, (manual, extra) in hand_work["marks"].items():
-        if name in marks and not marks[name].by_hand:
-            _store(book, notebook, {name: replace(marks[name], manual=manual, extra=extra)})
-    for name, text in (hand_work["comments"] | comments).items():
+def _comment(book: Gradebook, notebook: str, comments: dict[str, str]) -> None:
+    for name, text in comments.items():
         query = f"UPDATE comment SET manual_comment = ? WHERE {OF_CELL}"
         book.db.execute(query, [text, notebook, name])
 
@@ -82,7 +79,8 @@ def _change_work(book: Gradebook, notebook: str, history: History, old: str, new
     for name in by_hand:
         history.questions[name] = f"Earlier work was given {marks[name].score or 0:g} for {name}."
     if by_hand or comments:
-        history.shelf[old] = {"marks": by_hand, "comments": comments}
+        passed = [name for name, mark in marks.items() if mark.auto]
+        history.shelf[old] = {"marks": by_hand, "comments": comments, "passed": passed}
         history.reasons.append("what was entered by hand stays with the earlier work")
     # With new ids, a Formgrader page that still shows the old work can no longer save.
     for table, cleared in (
@@ -92,7 +90,10 @@ def _change_work(book: Gradebook, notebook: str, history: History, old: str, new
         query = f"UPDATE {table} SET id = {NEW_ID}, {cleared} WHERE notebook_id = ?"
         book.db.execute(query, [notebook])
     if hand_work := history.shelf.pop(new, None):
-        _put_back(book, notebook, hand_work)
+        for name, (manual, extra) in hand_work["marks"].items():
+            if name in marks:
+                _store(book, notebook, {name: replace(marks[name], manual=manual, extra=extra)})
+        _comment(book, notebook, hand_work["comments"])
         history.questions |= dict.fromkeys(hand_work["marks"], "This work's marks are back.")
 
 
@@ -146,6 +147,7 @@ def record(
             _change_work(book, notebook, history, history.work or files, outcome.work)
 
         scores = {v.grade_id: v.points * v.passed for v in outcome.verdicts}
+        scores |= dict.fromkeys(outcome.unanswered, 0)
         marks = book.marks(notebook, history.asked)
         still = {name for name, mark in marks.items() if mark.waiting}
         waiting = {n for n in history.questions if n in marks and (changed or n in still)}
@@ -170,11 +172,46 @@ def record(
         book.db.execute(query, [*key, *facts, verdicts])
 
 
-def accept(book: Gradebook, assignment: str, student: str, earlier: bool) -> None:
-    """Let the scores stand as Formgrader shows them, first entering the `earlier` work's marks."""
+@dataclass(frozen=True)
+class Settlement:
+    """What accepting one student's scores would enter, with `notes` for the instructor."""
+
+    marks: dict[str, Mark]
+    comments: dict[str, str]
+    notes: list[str]
+
+    @property
+    def complete(self) -> bool:
+        return all(mark.base is not None for mark in self.marks.values())
+
+
+def settlement(book: Gradebook, result: Result, earlier: Iterable[Part]) -> Settlement:
+    """The scores as Formgrader shows them, and the earlier work's marks in the parts `earlier`.
+
+    What was entered about a test no longer applies once that test's verdict has changed.
+    """
+    marks, comments, notes = dict(result.marks), {}, []
+    if hand_work := book.history(result.assignment, result.student).earlier:
+        changed = {n for n in marks if bool(marks[n].auto) != (n in hand_work["passed"])}
+        for part in earlier:
+            if part.name in hand_work["comments"] and not changed & {*part.rows}:
+                comments[part.name] = hand_work["comments"][part.name]
+            for name in (n for n in part.rows if n in hand_work["marks"] and not marks[n].by_hand):
+                manual, extra = hand_work["marks"][name]
+                mark, fate = replace(marks[name], manual=manual, extra=extra), "is entered again"
+                if name in changed:
+                    fate = f"is left out, since the test now {'passes' if mark.auto else 'fails'}"
+                else:
+                    marks[name] = mark
+                notes.append(f"the earlier mark of {mark.score or 0:g} for {name} {fate}.")
+    cut = {
+        name: replace(mark, manual=mark.manual and min(mark.manual, mark.max_score), waiting=False)
+        for name, mark in marks.items()
+    }
+    return Settlement(cut, comments | result.comments, notes)
+
+
+def accept(book: Gradebook, assignment: str, student: str, settled: Settlement) -> None:
     notebook = _enroll(book, assignment, student)
-    if earlier and (hand_work := book.history(assignment, student).earlier):
-        _put_back(book, notebook, hand_work)
-    for name, mark in book.marks(notebook, {}).items():
-        manual = mark.manual and min(mark.manual, mark.max_score)
-        _store(book, notebook, {name: replace(mark, manual=manual)})
+    _store(book, notebook, settled.marks)
+    _comment(book, notebook, settled.comments)

@@ -6,8 +6,7 @@ nothing, so the instructor's repairs to it stand.
 
 from enum import Enum, auto
 
-from cs4786lib.grading.assignment import Assignment
-from cs4786lib.grading.classroom import repairs
+from cs4786lib.grading.classroom.job import Job
 from cs4786lib.grading.classroom.repairs import Finding
 from cs4786lib.grading.classroom.work import HandedIn, Receipt, Work, read_folder
 from cs4786lib.grading.errors import CourseError
@@ -31,8 +30,8 @@ def _before(first: float | None, second: float | None) -> bool:
 class Standing:
     """What the work folder has of one student, to which uploads are offered."""
 
-    def __init__(self, work: Work, release: Assignment, student: str) -> None:
-        self._work, self._release, self._key = work, release, (student, release.name)
+    def __init__(self, work: Work, task: Job, student: str) -> None:
+        self._work, self._task, self._key = work, task, (student, task.name)
         self.present = work.submitted(*self._key).exists()
         self.receipt = receipt = work.receipt(*self._key) if self.present else Receipt()
         if self.present and not receipt.key:  # then the folders say what has been received
@@ -49,7 +48,7 @@ class Standing:
             return Fate.ALREADY_HERE, ""
         if seen:
             return Fate.ALREADY_HERE if receipt.aside and not older else Fate.OLDER, ""
-        old = repairs.examine(self._work.handed_in(*self._key), self._release)
+        old = self._task.choose(self._work.handed_in(*self._key)).finding
         if older and found.holds_work and not old.holds_work:
             return Fate.COUNTS, f"{UNUSABLE} {old.problem}"
         if older or (not found.holds_work and _before(upload.order, receipt.aside_order)):
@@ -104,4 +103,4 @@ class Standing:
         if counts:
             receipt.digest, receipt.key, receipt.refused = new.digest, new.key, new.refused
             receipt.by_hand = by_hand
-        self._work.store(self._release.name, new, receipt, counts)
+        self._work.store(self._task.name, new, receipt, counts)

@@ -1,8 +1,10 @@
 """Choosing the notebook among a student's files, and noting what was amiss with it."""
 
+import functools
 import io
 import re
 import zipfile
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -83,7 +85,15 @@ def _unzipped(handed_in: HandedIn) -> tuple[dict[str, bytes], list[str]]:
     return contents, refused + unread
 
 
-def choose(handed_in: HandedIn, release: Assignment) -> Choice:
+def _likeness(notebook: Notebook, master: Assignment) -> float:
+    """Among variants of one assignment, the title and the file's name say more than the prose."""
+    title = master.notebook.cells[0].source.partition("\n")[0]
+    titled = any(cell.source.partition("\n")[0] == title for cell in notebook.cells)
+    return master.resemblance(notebook) + titled + (master.name in notebook.path.name) / 4
+
+
+def choose(handed_in: HandedIn, release: Assignment, variants: Sequence[Assignment]) -> Choice:
+    """`variants` has this assignment's master, and then any that it could be mistaken for."""
     contents, problems = _unzipped(handed_in)
     damaged = [problem for problem in problems if re.search(r"\.ipynb|\.zip", problem.lower())]
     found: dict[str, Notebook] = {}
@@ -95,10 +105,13 @@ def choose(handed_in: HandedIn, release: Assignment) -> Choice:
             problems.append(str(error))
             damaged += [str(error)] if ".ipynb" in name.lower() else []
             continue
+        likest = max(variants, key=functools.partial(_likeness, notebook), default=release)
         if FEEDBACK in notebook.metadata:
             foreign.append(f"{name} is the feedback on a notebook, not the notebook itself.")
         elif release.resemblance(notebook) < 0.5:
             foreign.append(f"{name} is not {release.name}: is it another assignment?")
+        elif likest.name != release.name:
+            foreign.append(f"{name} is not {release.name}: it is more like {likest.name}.")
         else:
             found[name] = notebook
 
@@ -122,10 +135,6 @@ def choose(handed_in: HandedIn, release: Assignment) -> Choice:
         [] if usual and not damaged else [f"Graded the file {name}."],
         [f"Another file, which may hold later work, was passed over: {d}" for d in damaged[:3]],
     )
-
-
-def examine(handed_in: HandedIn, release: Assignment) -> Finding:
-    return choose(handed_in, release).finding
 
 
 def amiss(notebook: Notebook, release: Assignment) -> list[str]:

@@ -11,7 +11,12 @@ from cs4786lib.grading.classroom.work import digest
 from cs4786lib.grading.notebooks import Cell
 from cs4786lib.grading.sandbox import LIBRARY_CODE, PACKAGE
 
-GRADER = ("grading.scoring", "grading.remote.server", "grading.classroom.repairs")
+GRADER = (
+    "grading.scoring",
+    "grading.remote.server",
+    "grading.classroom.repairs",
+    "grading.classroom.prose",
+)
 # Reading and storing files, which the grader's modules import, changes no score.
 BYSTANDERS = ("grading/lms", "grading/classroom/work.py", "grading/files.py", "display", "course")
 

@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from cs4786lib.grading.errors import CourseError
 from cs4786lib.grading.lms import columns, rows
@@ -29,19 +30,43 @@ class Choices:
     overwrite: tuple[str, ...] = ()
 
 
+class Past(NamedTuple):
+    """What is known of one cell in the LMS.
+
+    `ours` has the exported values that it may hold, oldest first, since any export may or may not
+    have been imported. `theirs` is what someone else entered, going by the newest sheet, which was
+    `saved` then. `written` is the last value exported, into the sheet with this `stamp`, and
+    `before` the last one exported into another sheet.
+    """
+
+    ours: Sequence[float] = ()
+    theirs: str = ""
+    saved: int = 0
+    written: float | None = None
+    stamp: str = ""
+    before: float | None = None
+
+    def seeing(self, text: str, sheet: Sheet) -> "Past":
+        """What is known once the cell is found to hold `text`. An old sheet tells nothing new."""
+        if not text or sheet.saved < self.saved or sheet.stamp == self.stamp:
+            return self
+        held = number(text)
+        ours = self.ours[self.ours.index(held) :] if held in self.ours else ()
+        return self._replace(ours=ours, theirs="" if ours else text, saved=sheet.saved)
+
+
 @dataclass
 class Memory:
-    """What earlier exports of an assignment to this LMS were told, and what they wrote.
+    """What earlier exports of an assignment to this LMS were told, and what they saw and wrote.
 
-    `cells` has, for a column and a row: the value written, the value that the cell held then, and
-    the stamp of that sheet.
+    `cells` has the fields of a `Past` for each column and row.
     """
 
     id_column: str = ""
     column: str = ""
     out_of: float | None = None
     groups: dict[str, str] = field(default_factory=dict)
-    cells: dict[str, tuple[float, float | None, str]] = field(default_factory=dict)
+    cells: dict[str, Sequence[Any]] = field(default_factory=dict)
 
 
 class Filler:
@@ -160,6 +185,8 @@ class Filler:
             raise CourseError(
                 f"{sheet.name} {found} the most points possible. Say it with --out-of."
             )
+        key = f"{memory.column} {rows.row_id(sheet, row)}"
+        memory.cells[key] = past = Past(*memory.cells.get(key, ())).seeing(text, sheet)
         if grade.share is None:
             return False, f"left as it was. {grade.note}"
         if re.search(r"[^\W\d_]", text):  # EX, for excused, or a word of the instructor's
@@ -171,26 +198,33 @@ class Filler:
             if new > (limit := number(most) or out_of):
                 return False, f"left as it was: Moodle skips {new:g}, which is over {limit:g}"
 
-        key = f"{memory.column} {rows.row_id(sheet, row)}"
-        written, found_then, stamp = memory.cells.get(key, (None, None, ""))
-        ours = held is not None and (held == written or (held, sheet.stamp) == (found_then, stamp))
-        told = {"all", grade.student} & set(self.choices.overwrite)
-        if text and held != new and not (ours or told):
-            since = "" if written is None else f" since {written:g} was exported"
-            return False, (
-                f"left as {text}, which was entered in the LMS{since}. To make it {new:g}, "
-                f'add --overwrite "{grade.student}"'
-            )
-        remarks = []
+        written, same_sheet = past.written, past.stamp == sheet.stamp
+        if not {"all", grade.student} & set(self.choices.overwrite):
+            cure = f'To make it {new:g}, add --overwrite "{grade.student}"'
+            if past.theirs and (not text or held != number(past.theirs)):
+                return False, (
+                    f"left as it was, since another sheet had {past.theirs}, which was entered in "
+                    f"the LMS. Importing this one may undo that, so take a fresh sheet. {cure}"
+                )
+            if text and held != new and not (held in past.ours or (same_sheet and not past.theirs)):
+                since = "" if written is None else f" since {written:g} was exported"
+                return False, f"left as {text}, which was entered in the LMS{since}. {cure}"
+        remarks, before = [], past.before if same_sheet else written
         if held != new:
             sheet.set(row, column, new)
             remarks += [f"changed from {text} to {row[column]}"] if text else []
-        if self.lms == "moodle" and stamp == sheet.stamp and written != new:
+            if held in past.ours and before not in (held, None):
+                remarks.append(
+                    f"the export of {before:g} seems not to have been imported. If you put {text} "
+                    "back on purpose, do so again"
+                )
+        if self.lms == "moodle" and same_sheet and written != new:
             remarks.append(
                 f"this worksheet was filled with {written:g} before. If you imported that, Moodle "
                 f"will skip {new:g}, so download a fresh worksheet"
             )
-        memory.cells[key] = new, held, sheet.stamp
+        ours = past.ours if new in past.ours[-1:] else [*past.ours, new]
+        memory.cells[key] = Past(ours, "", past.saved, new, sheet.stamp, before)
         return True, "; ".join(remarks)
 
 

@@ -2,7 +2,9 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 from cs4786lib.grading.classroom.result import Result
 
@@ -14,6 +16,14 @@ def _inert(text: str) -> str:
 
 def _number(value: float | None) -> str:
     return "" if value is None else f"{value:g}"
+
+
+def may_replace(path: Path) -> bool:
+    """Whether `path` holds nothing, or a `table`, even one that a spreadsheet has saved again."""
+    if not path.is_file():
+        return True
+    with path.open("rb") as file:
+        return bool(re.match(rb"\W*(\Z|student\W+assignment\W+status)", file.read(100)))
 
 
 def table(results: Iterable[Result], tasks: Mapping[str, Sequence[str]]) -> bytes:

@@ -50,6 +50,7 @@ class Sheet:
         if facts.st_size > MAX_BYTES:
             raise CourseError(f"{self.name} is over {MAX_BYTES // 10**6} MB: it is no grade sheet.")
         content = path.read_bytes()
+        self.saved = facts.st_mtime_ns
         self.stamp = f"{facts.st_mtime_ns} {hashlib.sha256(content).hexdigest()}"
         whole = content.decode(errors="surrogateescape")
         text = whole.removeprefix("\ufeff")
