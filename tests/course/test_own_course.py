@@ -66,7 +66,7 @@ def test_a_newcomer_renames_drops_adds_and_publishes_two_weeks(tmp_path, monkeyp
     toy.save(
         toy.new_notebook(cells=[toy.new_markdown_cell("# late.csv")]), root / "lectures/30_x.ipynb"
     )
-    plan = (ROOT / "course.toml").read_text("utf-8").replace('"cs4786"', '"ML <for> all"')
+    plan = (ROOT / "course.toml").read_text("utf-8").replace('"cs4786"', '"ML *for* [all]"')
     plan = re.sub(r".*(03_cca|06_isomap|13_hmm|19_svcca).*\n", "", plan)
     plan = re.sub(
         r"week = (\d+)", lambda w: f"{w[0]}, release = {PAST if int(w[1]) < 3 else FUTURE}", plan
@@ -89,7 +89,7 @@ def test_a_newcomer_renames_drops_adds_and_publishes_two_weeks(tmp_path, monkeyp
     title, colab, table = (
         cell.source for cell in nbformat.read(out / "lectures/00_welcome.ipynb", 4).cells[:3]
     )
-    assert title.startswith(r"# ML \<for\> all") and "--no-deps" in colab
+    assert title.startswith(r"# ML \*for\* \[all\]") and "--no-deps" in colab
     assert "| 3 | 5 · Multidimensional scaling | Can distances alone give a map? |" in table
     assert "Isomap" not in table and table.count("colab.research.google.com") == len(expected) + 2
     readme = (out / "README.md").read_text("utf-8")
@@ -129,7 +129,7 @@ def test_a_newcomer_renames_drops_adds_and_publishes_two_weeks(tmp_path, monkeyp
     assert {path.stem for path in site.glob("[la][es]*/**/*.html")} == stems(out)
     assert list(site.glob("_images/my*tree.png"))
     front = (site / "index.html").read_text("utf-8")
-    assert "ML &lt;for&gt; all" in front and "<for>" not in front
+    assert "<h1>ML *for* [all]" in front
 
 
 @pytest.fixture
@@ -197,6 +197,7 @@ def test_what_is_withdrawn_stays_if_someone_worked_in_it(root, tmp_path):
         ('schedule = [{ name = "01_one" }, { name = "01_one" }]', "lists 01_one twice"),
         ('schedule = ["01_one"]', "entry 1 is not in the form"),
         ('titel = "x"\nschedule = []', "Did you mean title?"),
+        ('title = "<b>x"\nschedule = []', "cannot hold < or >"),
         ('title = "x"', "has no schedule"),
         ('repository = "https://x/$(y)"\nschedule = []', "must be a web address"),
     ],

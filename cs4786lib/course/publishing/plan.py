@@ -106,6 +106,8 @@ def read(course: Course) -> Plan:
         raise CourseError(": ".join([FILE, str(error), *lines])) from None
     if text and "schedule" not in fields:
         raise CourseError(f"{FILE} has no schedule.")
+    if re.search("[<>]", fields.get("title", "")):  # the site's theme would take them for HTML
+        raise CourseError(f"{FILE}: the title cannot hold < or >.")
     for key in "repository", "hub":
         if key in fields and not ADDRESS.fullmatch(fields[key]):
             raise CourseError(f"{FILE}: {key} must be a web address, and it is {fields[key]!r}.")

@@ -5,6 +5,8 @@
   const PARTS = ["documents.js", "outputs.js", "slides.js"];
 
   async function load() {
+    const style = { rel: "stylesheet", href: new URL("style.css", here) };
+    document.head.append(Object.assign(document.createElement("link"), style));
     const parts = await Promise.all(PARTS.map((name) => import(new URL(name, here))));
     const activate = (app) => parts.forEach((part) => part.default(app));
     return () => ({ __esModule: true, default: { id: "cs4786:plugin", autoStart: true, activate } });

@@ -2,7 +2,7 @@
 // a slide costs more if it is half empty or must shrink, and a break costs more inside a thought.
 
 export const ROOM_DOWN = 640;
-const GAP = 16; // as in slides.css
+const GAP = 16; // as in style.css
 const MOST_FILL = 1.18; // so nothing shrinks below 85%, unless one block alone is too tall
 
 const isHeading = ({ node }) => node.matches("h1, h2, h3, h4, summary");

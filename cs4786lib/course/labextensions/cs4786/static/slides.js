@@ -6,7 +6,7 @@ import { isAsleep } from "./outputs.js";
 import { ROOM_DOWN, intoSlides, intoSteps } from "./packing.js";
 
 const [WIDTH, HEIGHT] = [1280, 720];
-const ROOM_ACROSS = 1180; // as in slides.css
+const ROOM_ACROSS = 1180; // as in style.css
 const [MOST_ZOOM, TALLEST_FIGURE] = [1.45, 520];
 const MOVES = { ArrowRight: 1, ArrowDown: 1, " ": 1, ArrowLeft: -1, ArrowUp: -1 };
 const CLICKER = { PageDown: 1, PageUp: -1 }; // these work even from inside a control
@@ -100,8 +100,6 @@ async function present(app, panel) {
 }
 
 export default function activate(app) {
-  const href = new URL("slides.css", import.meta.url);
-  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
   app.commands.addCommand("cs4786:present", {
     label: "Present",
     caption: "Show this notebook as slides, from the selected cell",
