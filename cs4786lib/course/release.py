@@ -31,7 +31,6 @@ def generate(path: Path) -> bytes:
         return f"{nbformat.writes(notebook)}\n".encode()
 
     master = notebooks.read(path)
-    _refuse(path, list(structure.problems(master)))
     _refuse(path, list(leaks.in_master(master)))
     try:
         notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
@@ -78,11 +77,13 @@ def current(course: Course, name: str) -> bytes:
     return _as_released(course, name) or generate(course.masters[name])
 
 
-def verify(path: Path, content: bytes) -> None:
-    """Refuse unless the master at `path` passes every test, and its release passes none."""
+def _tested(path: Path) -> bytes:
+    """The release of the master at `path`, if that passes every test and the release none."""
     from cs4786lib.grading.scoring import score
 
     master = notebooks.read(path)
+    _refuse(path, list(structure.problems(master)))
+    content = generate(path)
     _refuse(path, [*structure.missing_pictures(master), *structure.wrong_headings(master)])
     _refuse(path, list(leaks.through_files(master, notebooks.parse(content, path))))
     assignment = Assignment.of(master)
@@ -99,13 +100,12 @@ def verify(path: Path, content: bytes) -> None:
         if task.score
     ]
     _refuse(path, problems)
+    return content
 
 
 def checked(course: Course, name: str) -> bytes:
     """What `release` would write, or the refusal that it would give."""
-    if not (content := _as_released(course, name)):
-        verify(course.masters[name], content := generate(course.masters[name]))
-    return content
+    return _as_released(course, name) or _tested(course.masters[name])
 
 
 def is_current(course: Course, name: str) -> bool:
@@ -118,10 +118,9 @@ def is_current(course: Course, name: str) -> bool:
 def release(course: Course, name: str) -> bool:
     """Bring one released notebook up to date, and return whether it changed."""
     master, target = course.masters[name], course.release_path(name)
-    content = generate(master)
     if not files.is_replaceable(target):
         _refuse(master, [f"someone has worked in {target}; move or delete that file first"])
-    verify(master, content)
+    content = _tested(master)
     changed = not (target.is_file() and target.read_bytes() == content)
     files.write(target, content)
     files.write(*_receipt(course, name, content))

@@ -3,12 +3,19 @@
 
 import { descriptionOf } from "./outputs.js";
 
+const PRINTED = ["application/vnd.jupyter.stdout", "text/plain"];
 const WAIT_FOR_WIDGET_MS = 10_000;
 
 // Jupyter's renderers go into `made`, to be disposed of when the slides close.
 async function draw(rendermime, model, made) {
   const type = rendermime.preferredMimeType(model.data, model.trusted ? "any" : "ensure");
   if (!type) return null;
+  if (PRINTED.includes(type)) {
+    // Jupyter fills in printed text only once it is in view, which is too late to measure it.
+    const node = document.createElement("div");
+    node.appendChild(document.createElement("pre")).textContent = `${model.data[type]}`.trimEnd();
+    return node;
+  }
   const renderer = rendermime.createRenderer(type);
   made.push(renderer);
   await renderer.renderModel(model);

@@ -13,6 +13,7 @@ function breakCost(before, after) {
   if (isHeading(before)) return 9;
   if (runsOn || (before.node.matches("pre") && before.cell === after.cell)) return 1.5;
   if (isFigure(before) && !after.node.matches("summary")) return 0.7; // the text that reads it
+  if (isFigure(after)) return 0.3; // and the text that announces it
   return after.starts ? 0 : 0.25;
 }
 
