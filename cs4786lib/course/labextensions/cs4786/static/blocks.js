@@ -31,7 +31,10 @@ function withAttachments({ source, attachments = {} }) {
 
 // A long list or an answer can run over several slides. An answer waits for the next key.
 function* pieces(parent) {
+  let afterAnswer = false;
   for (const node of [...parent.children]) {
+    const starts = node.matches("h1, h2, h3") ? "slide" : afterAnswer && "step";
+    afterAnswer = node.matches("details");
     if (node.matches("details")) {
       const [title, ...rest] = pieces(node);
       for (const { node } of [title, ...rest]) node.classList.add("cs4786-answer");
@@ -40,9 +43,9 @@ function* pieces(parent) {
       for (const [index, item] of [...node.children].entries()) {
         const list = Object.assign(node.cloneNode(), { start: (node.start || 1) + index });
         list.append(item);
-        yield { node: list };
+        yield { node: list, starts: index === 0 && starts };
       }
-    } else yield { node, starts: node.matches("h1, h2, h3") && "slide" };
+    } else yield { node, starts };
   }
 }
 

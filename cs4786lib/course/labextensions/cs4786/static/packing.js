@@ -13,7 +13,8 @@ function breakCost(before, after) {
   if (isHeading(before)) return 9;
   if (runsOn || (before.node.matches("pre") && before.cell === after.cell)) return 1.5;
   if (isFigure(before) && !after.node.matches("summary")) return 0.7; // the text that reads it
-  if (isFigure(after)) return 0.3; // and the text that announces it
+  if (isFigure(after)) return 0.75; // and the text that announces it
+  if (after.node.matches("summary") && before.cell === after.cell) return 0.3; // its question
   return after.starts ? 0 : 0.25;
 }
 
