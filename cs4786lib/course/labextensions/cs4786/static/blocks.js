@@ -4,6 +4,7 @@
 import { descriptionOf } from "./outputs.js";
 
 const PRINTED = ["application/vnd.jupyter.stdout", "text/plain"];
+const MOST_ROWS = 6;
 const WAIT_FOR_WIDGET_MS = 10_000;
 
 // Jupyter's renderers go into `made`, to be disposed of when the slides close.
@@ -29,7 +30,7 @@ function withAttachments({ source, attachments = {} }) {
   });
 }
 
-// A long list or an answer can run over several slides. An answer waits for the next key.
+// A long list, table or answer can run over several slides. An answer waits for the next key.
 function* pieces(parent) {
   let afterAnswer = false;
   for (const node of [...parent.children]) {
@@ -44,6 +45,13 @@ function* pieces(parent) {
         const list = Object.assign(node.cloneNode(), { start: (node.start || 1) + index });
         list.append(item);
         yield { node: list, starts: index === 0 && starts };
+      }
+    } else if (node.matches("table") && node.tBodies[0]?.rows.length > MOST_ROWS + 1) {
+      for (let first = true; node.tBodies[0].rows.length; first = false) {
+        const part = node.cloneNode();
+        if (node.tHead) part.append(node.tHead.cloneNode(true));
+        part.createTBody().append(...[...node.tBodies[0].rows].slice(0, MOST_ROWS));
+        yield { node: part, starts: first && starts };
       }
     } else yield { node, starts };
   }
