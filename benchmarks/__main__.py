@@ -8,7 +8,7 @@ import click
 
 from benchmarks import browser, course, grading, growth, library
 from benchmarks.report import Report, table
-from benchmarks.topics import topic_of
+from benchmarks.topics import is_topic, topic_of
 from cs4786lib.course.layout import Course
 
 PARTS = ("library", "growth", "frames", "browser", "lectures", "commands", "grading")
@@ -32,7 +32,8 @@ def main(
         raise click.UsageError("--record replaces the rows of every topic, so name none.")
     drawn = random.randrange(10**6) if seed is None else seed
     files = Course.find()
-    lectures = [path for path in files.lectures if not topics or topic_of(path) in topics]
+    taught = filter(is_topic, files.lectures)
+    lectures = [path for path in taught if not topics or topic_of(path) in topics]
     names = [topic_of(path) for path in lectures]
     if unknown := set(topics) - set(names):
         raise click.BadParameter(f"no lecture is called {min(unknown)}")
