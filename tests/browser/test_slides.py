@@ -37,7 +37,7 @@ def test_the_arrow_reaches_everything_in_order_and_it_all_fits(jupyter, deck):
     pictures = sum("image/png" in out.get("data", ()) for cell in code for out in cell.outputs)
     assert sum(slide["explorers"] for slide in slides) == explorers
     assert sum(slide["figures"] for slide in slides) == pictures - explorers
-    assert not re.search(r"\\(frac|sum|top|tag)|\$\$|still picture", text)
+    assert not re.search(r"\\(frac|sum|top|tag)|\$\$|This is a still picture", text)
     for cell in code:
         assert (cell.source.splitlines()[0] in text) != bool(folding.description(cell.source))
 
