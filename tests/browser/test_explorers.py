@@ -81,7 +81,12 @@ def test_a_lecture_opens_with_its_figures_and_then_its_controls_change_them(lab)
     lab.run_all()
     assert not lab.errors()
     mouse, keyboard = lab.page.mouse, lab.page.keyboard
-    lab.go_to("wardrobe =").get_by_role("img", name="Figure: ten garments").wait_for()
+    for _ in range(100):  # Run All scrolls to the end when it finishes, perhaps after we scroll
+        if lab.go_to("wardrobe =").locator("img[alt^='Figure: ten garments']").count():
+            break
+        lab.page.wait_for_timeout(300)
+    else:
+        pytest.fail("The figure has no description.")
 
     cell = lab.go_to("def rebuild")
     with changes(cell):
@@ -171,8 +176,10 @@ def test_a_busy_kernel_shows_and_the_last_thing_done_wins(lab, cell, folder):
 
 
 def test_a_swipe_scrolls_and_a_tap_clicks(lab, cell):
-    lab.page.set_viewport_size({"width": 800, "height": 500})
     panel = cell.locator(".cs4786-panel")
+    panel.tap()  # first, since a tap during a swipe's glide only stops it
+    cell.get_by_text("marks [[10.0, 2.0]]").wait_for()
+    lab.page.set_viewport_size({"width": 800, "height": 500})
     panel.scroll_into_view_if_needed()
     box, touch = panel.bounding_box(), lab.page.context.new_cdp_session(lab.page)
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
@@ -182,8 +189,8 @@ def test_a_swipe_scrolls_and_a_tap_clicks(lab, cell):
     moved = "([el, y]) => el.getBoundingClientRect().y > y + 30"
     lab.page.wait_for_function(moved, arg=[panel.element_handle(), box["y"]])
     lab.page.set_viewport_size({"width": 1280, "height": 1000})
-    panel.tap()
-    cell.get_by_text("marks [[10.0, 2.0]]").wait_for()
+    cell.get_by_role("checkbox", name="on").press("Space")
+    cell.get_by_text("True, marks [[10.0, 2.0]]").wait_for()
 
 
 @pytest.mark.parametrize("width", [390, 640])  # a phone, and a laptop at 200%
