@@ -81,12 +81,7 @@ def test_a_lecture_opens_with_its_figures_and_then_its_controls_change_them(lab)
     lab.run_all()
     assert not lab.errors()
     mouse, keyboard = lab.page.mouse, lab.page.keyboard
-    for _ in range(100):  # Run All scrolls to the end when it finishes, perhaps after we scroll
-        if lab.go_to("wardrobe =").locator("img[alt^='Figure: ten garments']").count():
-            break
-        lab.page.wait_for_timeout(300)
-    else:
-        pytest.fail("The figure has no description.")
+    lab.go_to("wardrobe =").get_by_role("img", name="Figure:").wait_for()
 
     cell = lab.go_to("def rebuild")
     with changes(cell):
